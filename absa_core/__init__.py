@@ -1,0 +1,37 @@
+"""Aspect-based opinions from unlabelled reviews and a few seed words.
+
+The names in `__all__` are the public interface; every submodule is internal.
+Each name loads on first use, so importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from absa_core.errors import InputError
+    from absa_core.model import Model, load
+    from absa_core.readers.reviews import read_reviews
+    from absa_core.targets.supervised import TargetModel, train_targets
+    from absa_core.training import train
+
+__all__ = ["InputError", "Model", "TargetModel", "load", "read_reviews", "train", "train_targets"]
+
+_HOMES = {
+    "InputError": "errors",
+    "Model": "model",
+    "TargetModel": "targets.supervised",
+    "load": "model",
+    "read_reviews": "readers.reviews",
+    "train": "training",
+    "train_targets": "targets.supervised",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""Metrics, peers and benchmarks. Training and scoring import none of it."""

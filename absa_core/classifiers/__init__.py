@@ -1,0 +1,1 @@
+"""The CNNs, their distillation and their self-training."""

@@ -1,0 +1,1 @@
+"""Readers for review exports, aspects.yaml, labelled sets and word vectors."""

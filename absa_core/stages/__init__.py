@@ -1,0 +1,1 @@
+"""The training stages: folders in, one folder out. See `contract`."""

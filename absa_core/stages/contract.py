@@ -1,0 +1,71 @@
+"""What a stage is, and what runs one.
+
+A stage is a function `stage(job, ...) -> Report` that fills the folder `job.out`. Its other
+arguments are paths (files, or the folders of earlier stages), frozen dataclasses and plain
+values, so that a runner can fingerprint them. A stage that draws random numbers has an argument
+named `seed`; only those stages depend on the device and the number of threads.
+
+Stage modules import heavy packages inside the function: a run made of cache hits never pays
+for them.
+"""
+
+import json
+import warnings
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Concatenate, ParamSpec, Protocol, Self
+
+P = ParamSpec("P")
+
+REPORT_FILE = "report.json"
+
+Progress = Callable[[float], None]
+"""Told the share of the work that is done, from 0 to 1."""
+
+
+def no_progress(share: float) -> None:
+    """Stand in where nobody watches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """Where and on what a stage runs. `device` is `cpu` or `cuda`."""
+
+    out: Path
+    threads: int
+    device: str
+    progress: Progress = no_progress
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """What a stage measured and doubted. It holds no times, so equal runs give equal reports."""
+
+    metrics: dict[str, float] = field(default_factory=dict)
+    curves: dict[str, list[float]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def write(self, folder: Path) -> None:
+        (folder / REPORT_FILE).write_text(json.dumps(asdict(self)), encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        return cls(**json.loads((folder / REPORT_FILE).read_text(encoding="utf-8")))
+
+    def warn(self) -> None:
+        """Raise the doubts; a runner does so after every stage, cached or not."""
+        for message in self.warnings:
+            warnings.warn(message, stacklevel=2)
+
+
+class Runner(Protocol):
+    """Runs a stage, writes its report into its folder, and returns the folder."""
+
+    def __call__(
+        self, stage: Callable[Concatenate[Job, P], Report], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Path: ...
+
+
+def stage_name(stage: Callable[..., Report]) -> str:
+    return stage.__name__.replace("_", "-")

@@ -1,0 +1,1 @@
+"""The model folder, Parquet schemas and atomic writes."""

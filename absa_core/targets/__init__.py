@@ -1,0 +1,1 @@
+"""Finding targets, and the co-attention network that gives each its sentiment."""

@@ -1,0 +1,1 @@
+"""Soft labels for a corpus's sentences."""

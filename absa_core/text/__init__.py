@@ -1,0 +1,1 @@
+"""Sentences, tokens with offsets, phrases and vocabulary."""

@@ -1,0 +1,1 @@
+"""The joint aspect-sentiment topic embedding (JASen, equations 1-9)."""

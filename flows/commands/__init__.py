@@ -1,0 +1,1 @@
+"""One module for each `absa` command: `configure(parser)` and `run(args)`."""

@@ -1,0 +1,1 @@
+"""Cached Prefect tasks and all MLflow code."""
