@@ -1,0 +1,44 @@
+"""What the commands say on standard error: notes, warnings and errors."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+# Reviews and file names can hold escape sequences, which a terminal would obey.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+stderr = Console(stderr=True, markup=False, emoji=False, highlight=False)
+
+
+def plain(text: object) -> Text:
+    """Return a user's text in a form that a terminal only displays."""
+    return Text(_CONTROL.sub("\ufffd", str(text)))
+
+
+def say(message: object, *, label: str = "", style: str = "") -> None:
+    stderr.print(
+        Text.assemble((f"{label}: " if label else "", style), plain(message)), soft_wrap=True
+    )
+
+
+@contextmanager
+def shown_warnings() -> Iterator[list[str]]:
+    """Show each distinct doubt once, without Python's file and line, and collect them.
+
+    Deprecation notices of the libraries underneath are nothing a user could act on.
+    """
+    seen: list[str] = []
+
+    def show(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+        if issubclass(category, UserWarning) and str(message) not in seen:
+            seen.append(str(message))
+            say(message, label="warning", style="bold yellow")
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", UserWarning)
+        warnings.showwarning = show
+        yield seen
