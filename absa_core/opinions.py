@@ -1,0 +1,22 @@
+"""Join what a model found to the reviews it was found in."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from absa_core.storage.schemas import FINDINGS, OPINIONS, REVIEWS, with_provenance
+
+
+def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa.Table:
+    """Return the opinions table.
+
+    `found` has the columns of `FINDINGS` and `index`, a position in `reviews`. It holds at least
+    one row for each review, in order.
+    """
+    beside = reviews.drop_columns("text").take(found["index"])
+    columns = {name: beside[name] for name in beside.column_names}
+    columns |= {field.name: found[field.name].cast(field.type) for field in FINDINGS}
+    columns["status"] = pc.if_else(beside["damaged"], "damaged", columns["status"])
+    columns["model_version"] = pa.repeat(pa.scalar(model_version), len(found))
+    others = [field for field in reviews.schema if field.name not in REVIEWS.names]
+    schema = with_provenance(pa.schema([*OPINIONS, *others]), {"model_version": model_version})
+    return pa.table([columns[name] for name in schema.names], schema=schema)

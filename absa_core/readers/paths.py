@@ -1,0 +1,64 @@
+"""Turn the files, folders and patterns that a user names into a list of files."""
+
+import glob
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from absa_core.errors import InputError
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+REVIEW_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
+
+
+def find_inputs(paths: Paths) -> list[Path]:
+    """Each file once, in the order given; those of a folder or a pattern sorted by name."""
+    given = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    if not given:
+        raise InputError("No reviews were named. Give a file, a folder or a pattern.")
+    files: dict[Path, Path] = {}
+    for name in given:
+        for file in _expand(Path(name).expanduser()):
+            files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def suffix_of(path: Path) -> str:
+    """The suffix that tells the format: `.csv` for `Reviews.CSV.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def is_review_file(path: Path) -> bool:
+    """Whether a folder's file is read. Hidden files, Excel's locks and rejects files are not."""
+    return (
+        path.is_file()
+        and suffix_of(path) in REVIEW_SUFFIXES
+        and not path.name.startswith((".", "~$"))
+        and not path.name.endswith(".rejects.csv")
+    )
+
+
+def _expand(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if path.is_dir():
+        files = sorted(
+            file
+            for file in path.rglob("*")
+            if is_review_file(file)
+            and not any(part.startswith(".") for part in file.relative_to(path).parts)
+        )
+        if not files:
+            raise InputError(
+                f"The folder {path} holds no review file ({', '.join(REVIEW_SUFFIXES)}, or one of "
+                "them with .gz). Name the file itself, or another folder."
+            )
+        return files
+    if path.exists():
+        raise InputError(f"{path} is not an ordinary file. Save its content to a file first.")
+    # Path.glob takes no absolute pattern.
+    matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
+    if files := sorted(file for file in matches if file.is_file()):
+        return files
+    raise InputError(f"There is no file {path}. Check the name and the current folder.")

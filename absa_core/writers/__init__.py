@@ -1,0 +1,1 @@
+"""The files that opinions are written to."""
