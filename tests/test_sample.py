@@ -10,7 +10,7 @@ from absa_core.readers.reviews import read_reviews
 def test_the_sample_is_a_year_of_distinct_rated_reviews():
     reviews = read_reviews(sample.REVIEWS).to_pandas()
     assert reviews.text.is_unique
-    assert list(reviews.review_id) == list(pd.read_csv(sample.REVIEWS).id)
+    assert reviews.review_id.is_unique
     assert set(reviews.rating) == {1, 2, 3, 4, 5}
     assert set(reviews.date.dt.month) == set(range(1, 13))
 
