@@ -94,7 +94,7 @@ def checked_sentences(rows: Rows, path: Path) -> list[Checked]:
     if checked and len(checked) < len(by_sentence):
         warnings.warn(
             f"{len(by_sentence) - len(checked)} of the {len(by_sentence)} sentences in {path} have "
-            "a row that is not checked, and are left out. Skipping hard ones flatters the accuracy.",
+            "an unchecked row, and are left out. Skipping hard ones flatters the accuracy.",
             stacklevel=2,
         )
     return checked

@@ -1,0 +1,1 @@
+"""Help for the analyst: first aspects, better seed words, and checks of a model on their data."""
