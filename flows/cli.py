@@ -6,7 +6,6 @@ A command module has a docstring (its help), `configure(parser)`, `run(args) -> 
 
 import argparse
 import json
-import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -19,6 +18,7 @@ from rich.console import Console
 from absa_core.errors import InputError
 from absa_pipeline.flows import commands
 from absa_pipeline.flows.terminal import say, shown_warnings
+from absa_pipeline.tasks.workspace import default_root
 
 EXIT_SYSTEM, EXIT_MISTAKE, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -65,8 +65,7 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    workspace = Path(os.environ.get("ABSA_WORKSPACE") or "absa-workspace")
-    args = build_parser().parse_args(argv, argparse.Namespace(workspace=workspace, json=False))
+    args = build_parser().parse_args(argv, argparse.Namespace(workspace=default_root(), json=False))
     args.workspace = args.workspace.expanduser().resolve()
     try:
         # Standard output holds the result alone, whatever a library prints on the way.

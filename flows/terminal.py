@@ -1,8 +1,8 @@
-"""What the commands say on standard error: notes, warnings and errors."""
+"""What the commands say on standard error: progress, notes, warnings and errors."""
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -42,3 +42,26 @@ def shown_warnings() -> Iterator[list[str]]:
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = show
         yield seen
+
+
+class TerminalWatcher:
+    def tell(self, message: str) -> None:
+        say(message)
+
+    @contextmanager
+    def follow(self, name: str) -> Iterator[Callable[[float], None]]:
+        """The bar pulses until the work first says how far it is. A log file gets no bars."""
+        from rich import progress
+
+        with progress.Progress(
+            progress.TextColumn("{task.description:12}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=stderr,
+            transient=True,
+            refresh_per_second=4,
+            disable=not stderr.is_terminal,
+        ) as bars:
+            bar = bars.add_task(plain(name).plain, total=None)
+            yield lambda share: bars.update(bar, total=1, completed=share)
