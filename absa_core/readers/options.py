@@ -1,6 +1,12 @@
 """What a user can say about how review files are read."""
 
+import io
 from dataclasses import dataclass
+from datetime import date
+
+from absa_core.errors import InputError
+
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,3 +24,37 @@ class ReadOptions:
     date_order: str | None = None
     as_of: str | None = None
     skip_damaged: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(
+                f"There is no encoding {self.encoding!r}. Give --encoding a name such as utf-8, "
+                "cp1252 or utf-16."
+            ) from None
+        mark = self.separator_character
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise InputError(
+                f"{self.separator!r} cannot separate fields. Give --separator one character such "
+                "as , or ; or the word tab."
+            )
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise InputError(
+                f"There is no date order {self.date_order!r}. Give --date-order one of "
+                f"{', '.join(DATE_ORDERS)}."
+            )
+        try:
+            _ = self.as_of_day
+        except ValueError:
+            raise InputError(
+                f"Cannot read {self.as_of!r} as a day. Write --as-of like 2024-06-30."
+            ) from None
+
+    @property
+    def separator_character(self) -> str | None:
+        return "\t" if self.separator in ("tab", r"\t") else self.separator
+
+    @property
+    def as_of_day(self) -> date | None:
+        return None if self.as_of is None else date.fromisoformat(self.as_of)

@@ -1,77 +1,132 @@
-"""Reviews from files or from memory, as one table."""
+"""Reviews from files or from memory, as one table whose columns are those of `REVIEWS`."""
 
-import hashlib
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.csv
-import pyarrow.json
 import pyarrow.parquet as pq
 
-from absa_core.errors import InputError
+from absa_core.readers.formats.arrow import table_of
 from absa_core.readers.options import ReadOptions
-from absa_core.readers.paths import Paths, find_inputs
+from absa_core.readers.paths import Paths
+from absa_core.readers.reading import Reading, read_files, read_table
 from absa_core.readers.summary import Summary
 from absa_core.storage.atomic import atomic_file
-from absa_core.storage.schemas import RESERVED_NAMES, REVIEWS
+from absa_core.storage.schemas import REVIEWS
 
 __all__ = ["ReadOptions", "as_reviews", "ingest", "read_reviews"]
 
 
-def read_reviews(path: Paths, **options: Any) -> pa.Table:
-    tables = []
-    for file in find_inputs(path):
-        if file.suffix == ".parquet":
-            table = pq.read_table(file)
-        elif file.suffix == ".jsonl":
-            table = pyarrow.json.read_json(file)
-        elif file.suffix == ".txt":
-            table = pa.table({"text": file.read_text(encoding="utf-8").splitlines()})
-        else:
-            parse = pyarrow.csv.ParseOptions(newlines_in_values=True)
-            table = pyarrow.csv.read_csv(file, parse_options=parse)
-        tables.append(_standard(table, file.name, options.get("text_column") or "text"))
-    table = pa.concat_tables(tables, promote_options="default")
-    return table.set_column(0, "row", pa.array(range(len(table)), pa.int64()))
+def read_reviews(
+    path: Paths | Any,
+    *,
+    text_column: str | None = None,
+    title_column: str | None = None,
+    id_column: str | None = None,
+    date_column: str | None = None,
+    rating_column: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | int | None = None,
+    date_order: str | None = None,
+    as_of: str | date | None = None,
+    skip_damaged: bool = False,
+    rejects: str | Path | None = None,
+) -> pa.Table:
+    """Read a file, a folder, a pattern, a list of those, or a DataFrame.
+
+    The table has a row for each data row of the input: `row`, `source`, `review_id`,
+    `duplicate_of`, `text`, `date`, `date_precision`, `rating`, `date_raw`, `rating_raw`, `damaged`
+    and the input's other columns. The arguments are the command line's flags, and what they leave
+    open is worked out from the input. Damaged rows are listed in the CSV file `rejects`, if given.
+
+    Raises `InputError` where the input cannot be read or is ambiguous, and warns of doubts.
+    """
+    options = ReadOptions(
+        text_column=text_column,
+        title_column=title_column,
+        id_column=id_column,
+        date_column=date_column,
+        rating_column=rating_column,
+        encoding=encoding,
+        separator=separator,
+        sheet=None if sheet is None else str(sheet),
+        date_order=date_order,
+        as_of=f"{as_of:%Y-%m-%d}" if isinstance(as_of, date) else as_of,
+        skip_damaged=skip_damaged,
+    )
+    if not isinstance(path, str | PathLike) and (
+        hasattr(path, "columns") or not hasattr(path, "__iter__")
+    ):
+        return _from_memory(table_of(path), options)
+    with read_files(path, options) as reading:
+        table = pa.concat_tables(reading.batches())
+        if rejects is not None:
+            reading.write_rejects(Path(rejects))
+    _warn(reading)
+    return table
 
 
 def as_reviews(reviews: Any) -> pa.Table:
-    if hasattr(reviews, "columns"):
-        return _standard(pa.table(reviews), None, "text")
-    texts = [None if t is None or t != t else str(t) for t in reviews]
-    return _standard(pa.table({"text": pa.array(texts, pa.string())}), None, "text")
+    """Texts, a DataFrame or a table as a reviews table. One that is so already stays as it is."""
+    if isinstance(reviews, pa.Table) and reviews.schema.names[: len(REVIEWS)] == REVIEWS.names:
+        if reviews.schema.types[: len(REVIEWS)] == REVIEWS.types:
+            return reviews
+    table = table_of(reviews)
+    if set(REVIEWS.names) <= set(table.column_names):
+        # By way of pandas, which changes the types.
+        others = [field for field in table.schema if field.name not in REVIEWS.names]
+        schema = pa.schema([*REVIEWS, *others])
+        try:
+            return table.select(schema.names).cast(schema)
+        except pa.ArrowException:
+            pass
+    return _from_memory(table, ReadOptions())
 
 
 def ingest(
     paths: Paths, options: ReadOptions, out: Path, *, rejects: Path | None = None
 ) -> Summary:
-    table = read_reviews(paths, text_column=options.text_column)
-    with atomic_file(out) as partial:
-        pq.write_table(table, partial)
-    return Summary(rows=len(table), with_text=len(table) - table["text"].null_count)
+    """Write the reviews table to the Parquet file `out`, holding only a batch of it at a time.
+
+    Damaged rows are listed in `rejects`, by default `<out's stem>.rejects.csv`. Doubts are
+    returned in the summary and not raised.
+    """
+    with atomic_file(out) as partial, read_files(paths, options, partial.parent) as reading:
+        repetitive = [
+            name for name in reading.schema.names if name not in ("row", "review_id", "text")
+        ]
+        with (
+            pq.ParquetWriter(
+                partial, reading.schema, use_dictionary=repetitive, write_statistics=False
+            ) as writer,
+            ThreadPoolExecutor(1) as background,
+        ):
+            # One batch is compressed while the next is prepared.
+            writing = None
+            for batch in filter(len, reading.batches()):
+                if writing:
+                    writing.result()
+                writing = background.submit(writer.write_table, batch)
+            if writing:
+                writing.result()
+        reading.write_rejects(rejects or out.with_suffix(".rejects.csv"))
+    return reading.summary
 
 
-def _standard(table: pa.Table, source: str | None, text: str) -> pa.Table:
-    names, n = table.column_names, len(table)
-    if set(REVIEWS.names) <= set(names):
-        return table
-    if text not in names:
-        raise InputError(f"There is no column {text!r} among {names}. Give --text-column.")
-    columns = {field.name: pa.nulls(n, field.type) for field in REVIEWS}
-    columns |= {"row": range(n), "source": [source] * n, "damaged": [False] * n}
-    columns["text"] = table[text]
-    columns["review_id"] = [
-        hashlib.sha1(f"{i}{t}".encode()).hexdigest()[:16]
-        for i, t in enumerate(table[text].to_pylist())
-    ]
-    used = [name for name in ("review_id", "date", "rating") if name in names]
-    columns |= {name: table[name] for name in used}
-    if "date" in used:
-        columns["date_precision"] = ["day"] * n
-    result = pa.table(columns).cast(REVIEWS)
-    for name in names:
-        if name not in (text, *used):
-            new = f"input_{name}" if name in RESERVED_NAMES else name
-            result = result.append_column(new, table[name])
-    return result
+def _from_memory(table: pa.Table, options: ReadOptions) -> pa.Table:
+    if not len(table):
+        return REVIEWS.empty_table()
+    reading = read_table(table, options)
+    reviews = pa.concat_tables(reading.batches())
+    _warn(reading, stacklevel=4)
+    return reviews
+
+
+def _warn(reading: Reading, stacklevel: int = 3) -> None:
+    for doubt in reading.summary.warnings:
+        warnings.warn(doubt, stacklevel=stacklevel)

@@ -1,6 +1,7 @@
 """Write opinions, batch by batch, to the format that the file's name asks for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,10 @@ def check_output(path: str | Path, inputs: Iterable[Path] = ()) -> None:
         raise InputError(
             f"Cannot tell a format from the name {path}. End it in {', '.join(OUTPUT_SUFFIXES)}."
         )
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Give the name of a file.")
+    if any(path.resolve() == file.resolve() for file in inputs):
+        raise InputError(f"{path} is one of the inputs, and would be lost. Choose another name.")
 
 
 def write_opinions(
@@ -29,15 +34,35 @@ def write_opinions(
     provenance: Mapping[str, object] | None = None,
     redact: bool = False,
 ) -> int:
-    """Write the batches as they come and return the number of rows; on an error, write nothing."""
-    import pyarrow as pa
+    """Write the batches as they come and return the number of rows; on an error, write nothing.
+
+    Only Parquet has a place for `provenance`.
+    """
     import pyarrow.parquet as pq
 
-    from absa_core.storage.schemas import with_provenance
+    from absa_core.storage.schemas import OPINIONS, with_provenance
+    from absa_core.writers.redact import redacted
+    from absa_core.writers.text import write_csv, write_jsonl
+    from absa_core.writers.workbook import write_xlsx
 
     check_output(path)
-    table = pa.concat_tables(batches)
-    table = table.cast(with_provenance(table.schema, provenance or {}))
+    rows = 0
+
+    def counted() -> Iterator["pa.Table"]:
+        nonlocal rows
+        for batch in batches:
+            rows += len(batch)
+            yield redacted(batch) if redact else batch
+
     with atomic_file(path) as partial:
-        pq.write_table(table, partial)
-    return len(table)
+        rest = counted()
+        first = next(rest, OPINIONS.empty_table())
+        schema, tables = with_provenance(first.schema, provenance or {}), chain([first], rest)
+        if (suffix := partial.suffix.lower()) == ".parquet":
+            with pq.ParquetWriter(partial, schema, compression="zstd") as writer:
+                for table in tables:
+                    writer.write_table(table)
+        else:
+            write = {".csv": write_csv, ".jsonl": write_jsonl, ".xlsx": write_xlsx}[suffix]
+            write(tables, schema, partial)
+    return rows

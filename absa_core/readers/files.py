@@ -1,0 +1,134 @@
+"""Open a user's file: undo gzip, find the encoding, and refuse what is past a limit."""
+
+import codecs
+import gzip
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from absa_core import limits
+from absa_core.errors import InputError
+from absa_core.readers.paths import suffix_of
+
+# Among all encodings, a few accents in English text are often taken for another alphabet.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "iso-8859-1")
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """`name` is the path that the user gave; `path` holds its bytes, decompressed."""
+
+    name: Path
+    path: Path
+
+    def __str__(self) -> str:
+        return str(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.name)
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    def head(self, size: int) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(size)
+
+    def encoding(self) -> str:
+        import chardet
+
+        with self.path.open("rb") as stream:
+            # Plain ASCII says nothing of the encoding, however much of it comes first.
+            blocks = iter(lambda: stream.read(limits.MIB // 8), b"")
+            sample = next((block for block in blocks if not block.isascii()), b"")
+        found = chardet.detect(sample, prefer_superset=True, include_encodings=_ENCODINGS)
+        return codecs.lookup(found["encoding"] or "utf-8").name
+
+    @contextmanager
+    def text(self, encoding: str, *, errors: str = "surrogateescape") -> Iterator[TextIO]:
+        """The text, with its line ends as they are and without a byte-order mark."""
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        try:
+            with self.path.open(encoding=codec, errors=errors, newline="") as stream:
+                yield stream
+        except UnicodeError as error:
+            raise InputError(
+                f"{self} is not {encoding} text ({error}). Save it as UTF-8, or, for reviews, "
+                "name its encoding with --encoding."
+            ) from error
+
+    def whole_text(self, limit: int) -> str:
+        if self.size > limit:
+            raise InputError(
+                f"{self} has {self.size:,} bytes, over the limit of {limit:,} for such a file. "
+                "Check that it is the right file, or shorten it."
+            )
+        with self.text(self.encoding(), errors="strict") as stream:
+            return stream.read()
+
+
+@contextmanager
+def open_input(name: str | Path) -> Iterator[InputFile]:
+    """Yield the file, decompressed into a temporary one if it is gzip."""
+    file = InputFile(Path(name), Path(name).expanduser())
+    try:
+        packed = file.head(2) == b"\x1f\x8b"
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {file}: {error.strerror}. Check the name and the current folder."
+        ) from error
+    if not packed:
+        yield file
+        return
+    with tempfile.TemporaryDirectory(prefix="absa-") as folder:
+        plain = Path(folder) / "unpacked"
+        _unpack(file, plain)
+        yield InputFile(file.name, plain)
+
+
+def _unpack(file: InputFile, plain: Path) -> None:
+    try:
+        with file.path.open("rb") as raw, gzip.open(raw) as packed, plain.open("wb") as out:
+            while block := packed.read(limits.MIB):
+                out.write(block)
+                check_expansion(file, raw.tell(), out.tell(), limits.FREE_EXPANSION_BYTES)
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(
+            f"{file} is a damaged or cut-off gzip file ({error}). Copy or download it again."
+        ) from error
+
+
+def check_expansion(file: InputFile, packed: int, unpacked: int, free: int) -> None:
+    if unpacked > max(free, limits.MAX_EXPANSION * packed):
+        raise InputError(
+            f"{file} grows to over {free // limits.MIB:,} MiB and {limits.MAX_EXPANSION} times its "
+            "size when decompressed, which is the limit. If you trust it, save it as a plain CSV."
+        )
+
+
+def row_too_large(where: str) -> InputError:
+    return InputError(
+        f"{where} is larger than {limits.MAX_ROW_BYTES // limits.MIB} MiB, the limit for a row. "
+        "Shorten or remove it, or check that the file has line ends."
+    )
+
+
+def nested_too_deep(where: str) -> InputError:
+    return InputError(
+        f"{where} is nested more than {limits.MAX_NESTING} levels deep, which is the limit. "
+        "Flatten or remove it."
+    )
+
+
+def check_width(where: object, columns: int) -> None:
+    if columns > limits.MAX_COLUMNS:
+        raise InputError(
+            f"{where} has {columns:,} columns or more, over the limit of {limits.MAX_COLUMNS:,}. "
+            "Keep each review in a row of its own, and only the columns that you need."
+        )

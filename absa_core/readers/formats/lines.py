@@ -1,0 +1,23 @@
+"""Text with one review, or one JSON value, on each line."""
+
+from collections.abc import Iterator
+
+from absa_core import limits
+from absa_core.readers.cells import Damage, Record, undecoded
+from absa_core.readers.files import InputFile, row_too_large
+
+
+def numbered_lines(file: InputFile, encoding: str) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, without their ends."""
+    with file.text(encoding) as stream:
+        lines = iter(lambda: stream.readline(limits.MAX_ROW_BYTES + 1), "")
+        for number, line in enumerate(lines, 1):
+            if len(line) > limits.MAX_ROW_BYTES:
+                raise row_too_large(f"Line {number:,} of {file}")
+            if not line.isspace():
+                yield number, line.rstrip("\r\n")
+
+
+def text_records(file: InputFile, encoding: str) -> Iterator[Record | Damage]:
+    for number, line in numbered_lines(file, encoding):
+        yield undecoded(number, line, encoding) or Record(number, {"text": line})

@@ -1,0 +1,62 @@
+"""Give each review an id that lasts from export to export, and find the repeated ones."""
+
+import unicodedata
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+Hashes = NDArray[np.uint64]
+
+SUBSTANTIAL_CHARS = 30
+"""Two people do write the same shorter text, such as "Very good value for money"."""
+
+
+def hash_texts(texts: pa.Array) -> Hashes:
+    """Equal for texts that differ only in their line ends, outer space or form of accents."""
+    texts = pc.utf8_trim_whitespace(texts).fill_null("")
+    offsets = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
+    data = (texts.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
+    spans = pairwise(offsets.tolist())
+    hashes = np.array([xxh3_64_intdigest(data[start:end]) for start, end in spans], np.uint64)
+    # In UTF-8, a combining accent starts with CC or CD.
+    for octet in (b"\r", b"\xcc", b"\xcd"):
+        if octet in data:
+            found = np.flatnonzero(np.frombuffer(data, np.uint8)[: offsets[-1]] == ord(octet))
+            for row in np.unique(np.searchsorted(offsets, found, "right") - 1).tolist():
+                text = data[offsets[row] : offsets[row + 1]].replace(b"\r\n", b"\n")
+                plain = unicodedata.normalize("NFC", text.replace(b"\r", b"\n").decode())
+                hashes[row] = xxh3_64_intdigest(plain.encode())
+    return hashes
+
+
+def combine(hashes: Hashes, numbers: NDArray[np.int64] | Hashes) -> Hashes:
+    """Fold numbers into hashes, by SplitMix64's step. Users store ids, so this never changes."""
+    mixed = hashes + (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)))
+
+
+def occurrences(keys: Hashes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each key, the position of the first that equals it, and how many such come before it."""
+    order = np.argsort(keys, kind="stable")
+    ranked = keys[order]
+    starts = np.arange(len(keys))
+    starts[1:][ranked[1:] == ranked[:-1]] = 0
+    np.maximum.accumulate(starts, out=starts)
+    first, number = np.empty_like(order), np.empty_like(order)
+    first[order] = order[starts]
+    number[order] = np.arange(len(keys)) - starts
+    return first, number
+
+
+def spell(hashes: Hashes) -> pa.Array:
+    """`h` and 16 hex digits; without the letter, Excel would take some for numbers."""
+    digits = np.frombuffer(hashes.astype(">u8").tobytes().hex().encode(), np.uint8)
+    letters = np.insert(digits.reshape(-1, 16), 0, ord("h"), axis=1)
+    fixed = pa.Array.from_buffers(pa.binary(17), len(hashes), [None, pa.py_buffer(letters.ravel())])
+    return fixed.cast(pa.binary()).cast(pa.string())
