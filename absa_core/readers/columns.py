@@ -49,14 +49,14 @@ def choose_columns(source: str, spool: Spool, options: ReadOptions, doubts: list
         chooser.free = [other for other in chooser.free if other != name]
         return name
 
-    text = choose("text", chooser.text)
+    text = choose("text", chooser.find_text)
     assert text is not None
     return Columns(
         text=text,
         title=given.get("title"),
-        id=choose("id", lambda: chooser.id(text)),
-        date=choose("date", chooser.date),
-        rating=choose("rating", chooser.rating),
+        id=choose("id", lambda: chooser.find_id(text)),
+        date=choose("date", chooser.find_date),
+        rating=choose("rating", chooser.find_rating),
     )
 
 
@@ -86,7 +86,7 @@ class _Chooser:
             + f"Give --{role}-column one of: {listed(present)}."
         )
 
-    def text(self) -> str:
+    def find_text(self) -> str:
         if len(self.free) == 1 and (names.is_text(self.free[0]) or self._words(self.free[0])):
             return self.free[0]
         named = [name for name in self.free if names.is_text(name)]
@@ -115,7 +115,7 @@ class _Chooser:
         )
         return chosen
 
-    def id(self, text: str) -> str | None:
+    def find_id(self, text: str) -> str | None:
         for name in self._ranked(names.id_rank):
             ids = self._sample(name)
             if not ids or any(ids == list(map(str, range(n, n + len(ids)))) for n in (0, 1)):
@@ -125,7 +125,7 @@ class _Chooser:
             return name
         return None
 
-    def date(self) -> str | None:
+    def find_date(self) -> str | None:
         ranked = self._ranked(names.date_rank)
         # A date is better than `3 months ago`, and a day better than a year, whatever the names.
         for as_of, years in ((None, False), (date(2000, 1, 1), True)):
@@ -145,7 +145,7 @@ class _Chooser:
         )
         return next((name for name in written if self._share_of_dates(name, None) > 0.9), None)
 
-    def rating(self) -> str | None:
+    def find_rating(self) -> str | None:
         ranked = self._ranked(names.rating_rank)
         for name in ranked:
             sample = pa.array(self._sample(name), pa.string())

@@ -13,10 +13,10 @@ from absa_core.readers.cells import CONTENT, REASON, as_text, has_text
 from absa_core.readers.columns import Columns, choose_columns
 from absa_core.readers.dates import read_dates, settle_order, why_unread
 from absa_core.readers.identity import (
-    SUBSTANTIAL_CHARS,
     Hashes,
     combine,
     hash_texts,
+    is_substantial,
     occurrences,
     spell,
 )
@@ -94,13 +94,12 @@ class Export:
                 seeds.append(combine(key if same else hash_texts(content), self._days(batch)))
             else:
                 seeds.append(np.zeros(len(ids), np.uint64))
-            start = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(text, 0, 4 * SUBSTANTIAL_CHARS))
-            length = np.asarray(pc.utf8_length(start).fill_null(0))
+            substantial = is_substantial(text)
             # However short its text, a row that has another's id too is a repeat of it.
-            short = (length > 0) & (length < SUBSTANTIAL_CHARS) & np.asarray(ids.is_valid())
+            short = ~substantial & np.asarray(pc.and_(has_text(text), ids.is_valid()))
             key[short] = combine(key[short], hash_texts(ids.filter(short)))
             keys.append(key)
-            comparable.append((length >= SUBSTANTIAL_CHARS) | short)
+            comparable.append(substantial | short)
             given.append(ids)
         if any(ids.null_count for ids in given):
             seed = np.concatenate(seeds)

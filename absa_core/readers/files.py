@@ -63,12 +63,15 @@ class InputFile:
                 "name its encoding with --encoding."
             ) from error
 
-    def whole_text(self, limit: int) -> str:
+    def check_size(self, limit: int) -> None:
         if self.size > limit:
             raise InputError(
                 f"{self} has {self.size:,} bytes, over the limit of {limit:,} for such a file. "
                 "Check that it is the right file, or shorten it."
             )
+
+    def whole_text(self, limit: int) -> str:
+        self.check_size(limit)
         with self.text(self.encoding(), errors="strict") as stream:
             return stream.read()
 

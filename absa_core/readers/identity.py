@@ -33,6 +33,12 @@ def hash_texts(texts: pa.Array) -> Hashes:
     return hashes
 
 
+def is_substantial(texts: pa.Array) -> NDArray[np.bool_]:
+    """Whether a text is long enough that two people would not both have written it."""
+    start = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(texts, 0, 4 * SUBSTANTIAL_CHARS))
+    return np.asarray(pc.utf8_length(start).fill_null(0)) >= SUBSTANTIAL_CHARS
+
+
 def combine(hashes: Hashes, numbers: NDArray[np.int64] | Hashes) -> Hashes:
     """Fold numbers into hashes, by SplitMix64's step. Users store ids, so this never changes."""
     mixed = hashes + (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)

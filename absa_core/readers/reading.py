@@ -3,7 +3,7 @@
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.cells import as_text, has_text, storable
+from absa_core.readers.cells import REASON, as_text, has_text, storable
 from absa_core.readers.damage import REJECTS, check_damage, rejected_rows
 from absa_core.readers.export import Export
 from absa_core.readers.files import open_input
@@ -27,6 +27,8 @@ from absa_core.readers.summary import FileSummary, Summary
 from absa_core.storage.atomic import atomic_file
 from absa_core.storage.schemas import RESERVED_NAMES, REVIEWS, with_provenance
 from absa_core.writers.text import write_csv
+
+_CHECKED_ROWS = 5_000
 
 
 class Reading:
@@ -124,6 +126,24 @@ def read_files(
                 "it is empty, or has only a header. Check the export."
             )
         yield Reading(exports, summary)
+
+
+def check_files(paths: Paths, options: ReadOptions) -> None:
+    """Raise at once what the first rows of each file show that `read_files` would raise."""
+    for path in find_inputs(paths):
+        spool, read = Spool(), FileSummary(storable(str(path)), format="")
+        with open_input(path) as file, closing(read_batches(file, options, read, [])) as batches:
+            for batch in batches:
+                spool.append(batch)
+                read.rows += len(batch)
+                if read.rows > _CHECKED_ROWS:
+                    break
+            else:
+                check_damage(spool, read, options.skip_damaged, [])
+        # Later rows may be intact where these are not, and in JSON they may bring new fields.
+        sure = read.rows <= _CHECKED_ROWS or (read.format != "json" and spool.is_empty(REASON))
+        if read.rows and sure:
+            Export(spool, options, read, [])
 
 
 def read_table(table: pa.Table, options: ReadOptions) -> Reading:

@@ -1,6 +1,6 @@
 """Tell a file's format, and read it into batches of cells."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import pyarrow as pa
 
@@ -17,8 +17,6 @@ from absa_core.readers.formats.lines import numbered_lines, text_records
 from absa_core.readers.formats.workbook import open_sheet
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.summary import FileSummary
-
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
@@ -52,9 +50,15 @@ def binary_format(file: InputFile) -> str | None:
     return file.suffix[1:] if file.suffix in (".xlsx", ".parquet") else None
 
 
+def is_json(file: InputFile, encoding: str) -> bool:
+    with file.text(encoding) as stream:
+        start = "".join(stream.read(256).split())
+    return file.suffix in (".json", ".jsonl", ".ndjson") or start.startswith(('{"', '[{"'))
+
+
 def read_batches(
     file: InputFile, options: ReadOptions, summary: FileSummary, doubts: list[str]
-) -> Iterator[pa.Table]:
+) -> Generator[pa.Table, None, None]:
     """Yield the file's batches, and note in `summary` how they were read."""
     if not file.size:
         summary.format = "empty"
@@ -86,7 +90,7 @@ def _text_batches(
             f"{file} does not read as {encoding} text. If it is text, name its encoding, as in "
             "--encoding utf-16-le; if not, save it as CSV or .xlsx."
         )
-    if file.suffix in JSON_SUFFIXES or start.lstrip().startswith(('{"', '[{"')):
+    if is_json(file, encoding):
         summary.format = "json"
         given = (options.text_column, options.title_column, options.id_column)
         wanted = [name for name in (*given, options.date_column, options.rating_column) if name]

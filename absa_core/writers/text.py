@@ -13,6 +13,8 @@ import pyarrow.csv
 
 from absa_core.readers.cells import as_text
 
+FORMULA_START = r"[\t\r]|\s*[-=+@＝＋－＠]"
+
 
 def write_csv(batches: Iterable[pa.Table], schema: pa.Schema, path: Path) -> None:
     names = _defused(pa.array(schema.names)).to_pylist()
@@ -59,7 +61,7 @@ def _is_number(kind: pa.DataType) -> bool:
 def _defused(texts: pa.Array) -> pa.Array:
     """Put an apostrophe before what a spreadsheet would run as a formula; -5 is only a number."""
     risky = pc.and_not(
-        pc.match_substring_regex(texts, r"^([\t\r]|\s*[-=+@＝＋－＠])"),
+        pc.match_substring_regex(texts, f"^({FORMULA_START})"),
         pc.match_substring_regex(texts, r"^-\d+([.,]\d+)?$"),
     )
     return pc.if_else(risky, pc.binary_join_element_wise("'", texts, ""), texts)
