@@ -17,7 +17,7 @@ FREE_EXPANSION_BYTES = 128 * MIB
 FREE_PARQUET_BYTES = 2048 * MIB
 """Larger, since Parquet stores a repeated value once and honest files can shrink a lot."""
 
-MAX_ASPECTS_BYTES = MIB // 4
+MAX_YAML_BYTES = MIB // 4
 MAX_ASPECTS = 100
 MAX_SEEDS = 500
 """For each aspect or sentiment."""

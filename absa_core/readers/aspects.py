@@ -11,8 +11,7 @@ from typing import Any
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.files import open_input
-from absa_core.readers.plain_yaml import parse_yaml
+from absa_core.readers.yaml_text import read_yaml
 from absa_core.records import SENTIMENTS, Seeds
 
 DEFAULT_SENTIMENTS = {
@@ -29,8 +28,7 @@ def read_seeds(source: str | Path | Mapping[str, Any] | Seeds) -> Seeds:
         return source
     if not isinstance(source, str | PathLike):
         return _seeds(source, "The aspects")
-    with open_input(source) as file:
-        return _seeds(parse_yaml(file.whole_text(limits.MAX_ASPECTS_BYTES), str(file)), str(file))
+    return _seeds(read_yaml(source), str(source))
 
 
 def _seeds(document: object, where: str) -> Seeds:

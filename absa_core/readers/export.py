@@ -40,7 +40,8 @@ _DOUBTS = {
     "the wrong one, give --rating-column.",
     "spill": "rows spill into columns that have no name, as with {value!r}. An unquoted separator "
     "has probably cut their text short and shifted their other cells; export them again.",
-    "title": 'reviews have a title but no text. Give --title-column "{value}" to analyse titles too.',
+    "title": 'reviews have a title but no text. Give --title-column "{value}" to analyse '
+    "titles too.",
 }
 
 

@@ -15,6 +15,15 @@ SUBSTANTIAL_CHARS = 30
 """Two people do write the same shorter text, such as "Very good value for money"."""
 
 
+def duplicate_key(text: str | None) -> str | None:
+    """What a text shares with its repeats; None if it is too short to have any."""
+    return _plain(text.strip()) if text and len(text.strip()) >= SUBSTANTIAL_CHARS else None
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
 def hash_texts(texts: pa.Array) -> Hashes:
     """Equal for texts that differ only in their line ends, outer space or form of accents."""
     texts = pc.utf8_trim_whitespace(texts).fill_null("")
@@ -27,16 +36,14 @@ def hash_texts(texts: pa.Array) -> Hashes:
         if octet in data:
             found = np.flatnonzero(np.frombuffer(data, np.uint8)[: offsets[-1]] == ord(octet))
             for row in np.unique(np.searchsorted(offsets, found, "right") - 1).tolist():
-                text = data[offsets[row] : offsets[row + 1]].replace(b"\r\n", b"\n")
-                plain = unicodedata.normalize("NFC", text.replace(b"\r", b"\n").decode())
+                plain = _plain(data[offsets[row] : offsets[row + 1]].decode())
                 hashes[row] = xxh3_64_intdigest(plain.encode())
     return hashes
 
 
 def is_substantial(texts: pa.Array) -> NDArray[np.bool_]:
     """Whether a text is long enough that two people would not both have written it."""
-    start = pc.utf8_trim_whitespace(pc.utf8_slice_codeunits(texts, 0, 4 * SUBSTANTIAL_CHARS))
-    return np.asarray(pc.utf8_length(start).fill_null(0)) >= SUBSTANTIAL_CHARS
+    return np.asarray(pc.utf8_length(pc.utf8_trim_whitespace(texts)).fill_null(0)) >= SUBSTANTIAL_CHARS
 
 
 def combine(hashes: Hashes, numbers: NDArray[np.int64] | Hashes) -> Hashes:

@@ -30,7 +30,9 @@ class _MissedError(Exception):
     """A label's offsets or target do not fit its text."""
 
 
-def read_labelled(path: str | Path, *, part: Literal["measure", "teach"] = "measure") -> LabelledSet:
+def read_labelled(
+    path: str | Path, *, part: Literal["measure", "teach"] = "measure"
+) -> LabelledSet:
     """Read SemEval's XML, the three-line `$T$` format, or rows in CSV, Excel or JSON Lines.
 
     Labels that say `conflict` or miss their target are left out with a warning. `part` is the

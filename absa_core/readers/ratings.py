@@ -14,10 +14,11 @@ import pyarrow.compute as pc
 _NUMBER = r"\d+(?:[.,]\d+)?"
 _RATING = re.compile(
     rf"[^\d<>#]*?(?P<value>(?:(?<!\S)-)?(?:{_NUMBER}|(?<!\w)\.\d+)(?:e[-+]?\d+)?)"
-    rf"(?:(?P<percent> ?%)|(?:[ -]?stars?)? ?(?:/|out of|of|von|sur|de|su|van) ?(?P<scale>{_NUMBER}))?"
+    rf"(?:(?P<percent> ?%)|(?:[ -]?stars?)?"
+    rf" ?(?:/|out of|of|von|sur|de|su|van) ?(?P<scale>{_NUMBER}))?"
     r"\D*"
 )
-_WORDS = {word: str(n) for n, word in enumerate("zero one two three four five".split())}
+_WORDS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
 
 
 class _Rating(NamedTuple):

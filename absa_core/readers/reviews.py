@@ -73,9 +73,8 @@ def read_reviews(
 
 def as_reviews(reviews: Any) -> pa.Table:
     """Texts, a DataFrame or a table as a reviews table. One that is so already stays as it is."""
-    if isinstance(reviews, pa.Table) and reviews.schema.names[: len(REVIEWS)] == REVIEWS.names:
-        if reviews.schema.types[: len(REVIEWS)] == REVIEWS.types:
-            return reviews
+    if isinstance(reviews, pa.Table) and list(reviews.schema)[: len(REVIEWS)] == list(REVIEWS):
+        return reviews
     table = table_of(reviews)
     if set(REVIEWS.names) <= set(table.column_names):
         # By way of pandas, which changes the types.

@@ -82,7 +82,9 @@ def _text(file: InputFile, stream: BufferedReader, size: int) -> Iterator[_Entry
         if values.count(b" ") != size - 1:
             parts = line.split()
             # Some of GloVe's words have spaces in them, but none ends in a number.
-            if len(parts) <= size or (len(parts) > size + 1 and _NUMBER.fullmatch(parts[-size - 1])):
+            if len(parts) <= size or (
+                len(parts) > size + 1 and _NUMBER.fullmatch(parts[-size - 1])
+            ):
                 raise _broken(file, f"vector {number:,} has {len(parts) - 1} values, not {size}")
             word, values = b" ".join(parts[:-size]), b" ".join(parts[-size:])
         yield number, word, values
@@ -105,12 +107,16 @@ def _vector(
 ) -> NDArray[np.float32]:
     try:
         with np.errstate(over="ignore"):
-            vector = np.frombuffer(values, "<f4") if binary else np.array(values.split(b" "), np.float32)
+            vector = (
+                np.frombuffer(values, "<f4") if binary else np.array(values.split(b" "), np.float32)
+            )
         if np.isfinite(vector).all():
             return vector
     except ValueError:
         pass
-    raise _broken(file, f"vector {number:,} ({word[:40]!r}) has a value that is not a finite number")
+    raise _broken(
+        file, f"vector {number:,} ({word[:40]!r}) has a value that is not a finite number"
+    )
 
 
 def _broken(file: InputFile, fault: str) -> InputError:

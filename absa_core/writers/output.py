@@ -38,12 +38,8 @@ def write_opinions(
 
     Only Parquet has a place for `provenance`.
     """
-    import pyarrow.parquet as pq
-
     from absa_core.storage.schemas import OPINIONS, with_provenance
     from absa_core.writers.redact import redacted
-    from absa_core.writers.text import write_csv, write_jsonl
-    from absa_core.writers.workbook import write_xlsx
 
     check_output(path)
     rows = 0
@@ -57,12 +53,28 @@ def write_opinions(
     with atomic_file(path) as partial:
         rest = counted()
         first = next(rest, OPINIONS.empty_table())
-        schema, tables = with_provenance(first.schema, provenance or {}), chain([first], rest)
-        if (suffix := partial.suffix.lower()) == ".parquet":
-            with pq.ParquetWriter(partial, schema, compression="zstd") as writer:
-                for table in tables:
-                    writer.write_table(table)
-        else:
-            write = {".csv": write_csv, ".jsonl": write_jsonl, ".xlsx": write_xlsx}[suffix]
-            write(tables, schema, partial)
+        _write(chain([first], rest), with_provenance(first.schema, provenance or {}), partial)
     return rows
+
+
+def write_table(table: "pa.Table", path: str | Path) -> None:
+    """Write any table, with the same care."""
+    check_output(path)
+    with atomic_file(path) as partial:
+        _write([table], table.schema, partial)
+
+
+def _write(tables: Iterable["pa.Table"], schema: "pa.Schema", path: Path) -> None:
+    import pyarrow.parquet as pq
+
+    from absa_core.writers.text import write_csv, write_jsonl
+    from absa_core.writers.workbook import write_xlsx
+
+    if (suffix := path.suffix.lower()) != ".parquet":
+        {".csv": write_csv, ".jsonl": write_jsonl, ".xlsx": write_xlsx}[suffix](
+            tables, schema, path
+        )
+        return
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        for table in tables:
+            writer.write_table(table)

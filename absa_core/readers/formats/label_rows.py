@@ -98,7 +98,10 @@ def claims_in_rows(name: str, rows: Rows) -> tuple[list[ClaimedText], bool]:
 def has_three_lines(file: InputFile) -> bool:
     if file.suffix not in (".raw", ".seg", ".txt"):
         return False
-    return file.suffix != ".txt" or PLACEHOLDER in next(numbered_lines(file, file.encoding()), (0, ""))[1]
+    return (
+        file.suffix != ".txt"
+        or PLACEHOLDER in next(numbered_lines(file, file.encoding()), (0, ""))[1]
+    )
 
 
 def read_three_lines(file: InputFile) -> list[ClaimedText]:

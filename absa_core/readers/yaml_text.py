@@ -1,19 +1,23 @@
 """YAML as people mean it: every scalar is the text that was typed, so `no` is not False."""
 
 import re
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.files import nested_too_deep
+from absa_core.readers.files import nested_too_deep, open_input
 
 _MAX_VALUES = 200_000
 
 
-def parse_yaml(text: str, name: str) -> Any:
+def read_yaml(path: str | PathLike[str]) -> Any:
     """Dicts, lists, strings and None. A key that is given twice is refused, not overwritten."""
+    with open_input(Path(path)) as file:
+        text, name = file.whole_text(limits.MAX_YAML_BYTES), str(file)
     # A code fence comes along from a chat, and tabs and no-break spaces from editors and pages.
     text = re.sub(r"(?m)^```\w*[ \r]*$", "", text).expandtabs(2).replace("\xa0", " ")
     try:
