@@ -56,7 +56,8 @@ _RELATIVE = re.compile(
 _ZONES = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 _ZONES |= {"cet": 1, "cest": 2, "eet": 2, "eest": 3, "bst": 1, "jst": 9, "aest": 10, "aedt": 11}
 _CLOCK = (
-    r"^(?P<before>.*?)(?:^|[t ,_]+)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d(?:\.\d+)?))?"
+    r"^(?P<before>.*?)(?:^|[t ,_]+)(?P<h>[01]?\d|2[0-4]):(?P<m>[0-5]\d)"
+    r"(?::(?P<s>[0-6]\d(?:\.\d+)?))?"
     r" ?(?:(?P<half>[ap])\.?m\b\.?)? ?(?:z|utc|gmt)?"
     r" ?(?:(?P<sign>[-+])(?P<zh>\d\d?):?(?P<zm>\d\d)?\b|(?P<zone>[a-z]{3,4})\b)?(?P<after>.*)$"
 )
