@@ -29,19 +29,21 @@ from absa_core.storage.schemas import REVIEWS
 _DAY_MS = 86_400_000
 _CONTEXT = ("date", "date_precision", "rating", "date_raw", "rating_raw")
 
+_TOTAL = r"^\s*(grand |sub)?(totals?|sum|average|mean):?\s*$"
+
 _DOUBTS = {
-    "order": "dates such as {value!r} were left empty, since the column does not show whether day "
+    "order": "have dates such as {value!r}, left empty since the column does not show whether day "
     "or month comes first. Give --date-order dmy or --date-order mdy.",
-    "as_of": "dates such as {value!r} were left empty. Give the day of the export, as in "
-    "--as-of 2024-06-30.",
-    "form": "dates such as {value!r} could not be read and were left empty. If the column is the "
-    "wrong one, give --date-column.",
-    "rating": "ratings such as {value!r} could not be read and were left empty. If the column is "
-    "the wrong one, give --rating-column.",
-    "spill": "rows spill into columns that have no name, as with {value!r}. An unquoted separator "
-    "has probably cut their text short and shifted their other cells; export them again.",
-    "title": 'reviews have a title but no text. Give --title-column "{value}" to analyse '
-    "titles too.",
+    "as_of": "have dates such as {value!r}, which were left empty. Give the day of the export, as "
+    "in --as-of 2024-06-30.",
+    "form": "have dates such as {value!r}, which could not be read and were left empty. If the "
+    "column is the wrong one, give --date-column.",
+    "rating": "have ratings such as {value!r}, which could not be read and were left empty. If the "
+    "column is the wrong one, give --rating-column.",
+    "spill": "spill into columns that have no name, as with {value!r}. An unquoted separator has "
+    "probably cut their text short and shifted their other cells; export them again.",
+    "title": 'have a title but no text. Give --title-column "{value}" to analyse titles too.',
+    "total": "have no text and say {value!r}. They were taken for totals, and given no rating.",
 }
 
 
@@ -122,6 +124,13 @@ class Export:
         rating = read_ratings(rating_raw, self._scale)
         self._note("rating", rating_raw.filter(pc.and_(has_text(rating_raw), rating.is_null())))
         self._note_stray_text(text, batch)
+        if text.null_count:
+            label = self._cells(self.spool.names[0], batch)
+            total = pc.and_(
+                text.is_null(), pc.match_substring_regex(label, _TOTAL, ignore_case=True)
+            )
+            self._note("total", label.filter(total))
+            rating = pc.if_else(total.fill_null(False), None, rating)
         context = (dates.moment, dates.precision, rating, date_raw, rating_raw)
         damaged = self.spool.get(REASON, batch).is_valid()
         return {"text": text, **dict(zip(_CONTEXT, context, strict=True)), "damaged": damaged}
@@ -132,7 +141,8 @@ class Export:
         if 2 * self._counts["spill"] > self.summary.rows:
             del self._counts["spill"]
         return [
-            f"{self.summary.path}: {count:,} {_DOUBTS[kind].format(value=self._examples[kind])}"
+            f"{self.summary.path}: {count:,} of {self.summary.rows:,} rows "
+            + _DOUBTS[kind].format(value=self._examples[kind])
             for kind, count in self._counts.items()
         ]
 

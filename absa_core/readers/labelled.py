@@ -88,23 +88,24 @@ def _checked(name: str, claimed: list[ClaimedText]) -> list[LabelledText]:
                 f"{name}, line {text.line:,}: the text is empty, or over the limit of "
                 f"{limits.MAX_REVIEW_CHARS:,} characters. Correct it, or remove it."
             )
-        labels = []
+        labels, spelled = [], _as_counted(text)
         for claim in text.claims:
             if (sentiment := _sentiment(name, claim)) == "conflict":
                 conflicts += 1
                 continue
             try:
-                start, end = _span(text.text, claim) if claim.has_span else (None, None)
+                start, end = _span(spelled, claim) if claim.has_span else (None, None)
             except _MissedError as fault:
                 missed.append(f"line {claim.line:,}: {fault}")
                 continue
-            aspect = " ".join(unicodedata.normalize("NFC", claim.aspect or "").lower().split())
+            aspect = " ".join(_words(claim.aspect or ""))
             labels.append(Label(aspect or None, sentiment, start, end))
         # With all its labels gone, a text would wrongly say that it holds no opinion.
         if labels or not text.claims:
-            texts.append(LabelledText(text.text, tuple(labels)))
+            texts.append(LabelledText(spelled, tuple(labels)))
     kept = sum(len(text.labels) for text in texts)
-    account = f"{name}: {len(missed):,} labels miss their target ({'; '.join(missed[:10])})."
+    among = f"of {kept + conflicts + len(missed):,} labels"
+    account = f"{name}: {len(missed):,} {among} miss their target ({'; '.join(missed[:10])})."
     remedy = "Offsets count characters from 0, and `end` is one past the last."
     if len(missed) > kept:
         raise InputError(f"{account} {remedy}")
@@ -113,8 +114,22 @@ def _checked(name: str, claimed: list[ClaimedText]) -> list[LabelledText]:
     if missed:
         warnings.warn(f"{account} They were left out. {remedy}", stacklevel=3)
     if conflicts:
-        warnings.warn(f"{name}: {conflicts:,} `conflict` labels were left out.", stacklevel=3)
+        warnings.warn(
+            f"{name}: {conflicts:,} {among} say `conflict` and were left out.", stacklevel=3
+        )
     return texts
+
+
+def _as_counted(text: ClaimedText) -> str:
+    """The text with its accents composed, if the offsets were counted before a program split them."""
+    composed = unicodedata.normalize("NFC", text.text)
+    try:
+        for claim in text.claims if composed != text.text else ():
+            if claim.target:
+                _span(text.text, claim)
+    except _MissedError:
+        return composed
+    return text.text
 
 
 def _sentiment(name: str, claim: Claim) -> str:
@@ -145,15 +160,19 @@ def _span(text: str, claim: Claim) -> tuple[int, int]:
     found = text[start:end]
     if end > len(text) or not found.strip():
         raise _MissedError(f"{start}-{end} holds no word of its {len(text)} characters")
-    if claim.target and found.casefold().split() != claim.target.casefold().split():
+    if claim.target and _words(found) != _words(claim.target):
         raise _MissedError(f"{start}-{end} is {found[:40]!r}, not {claim.target[:40]!r}")
     return start + len(found) - len(found.lstrip()), start + len(found.rstrip())
 
 
+def _words(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).lower().split()
+
+
 def _offset(typed: str | None) -> int:
-    if not (number := re.fullmatch(r"(\d{1,9})(\.0+)?", typed or "")):
+    if not re.fullmatch(r"\d{1,9}(\.\d*)?([eE]\+?0?\d)?", typed or "") or float(typed or 0) % 1:
         raise _MissedError(f"{(typed or '')[:20]!r} is not an offset")
-    return int(number[1])
+    return int(float(typed or 0))
 
 
 def _find(text: str, target: str) -> tuple[int, int]:

@@ -50,12 +50,12 @@ def read_vectors(
 def _layout(file: InputFile, stream: BufferedReader) -> tuple[int | None, int, bool]:
     """The number of vectors if stated, their size, and whether they are binary; skips a header."""
     start = stream.tell()
-    first = stream.readline(_MAX_LINE_BYTES).split()
+    first = _line(stream).split()
     count = None
     if len(first) == 2 and all(part.isdigit() and len(part) < 19 for part in first):
         count, size = map(int, first)
         start = stream.tell()
-        second = stream.readline(_MAX_LINE_BYTES).split()
+        second = _line(stream).split()
         binary = len(second) < 2 or not all(map(_NUMBER.fullmatch, second[1:][-size:]))
         binary = binary or (len(second) <= size and file.suffix == ".bin")
     else:
@@ -73,8 +73,17 @@ def _layout(file: InputFile, stream: BufferedReader) -> tuple[int | None, int, b
     return count, size, binary
 
 
+def _line(stream: BufferedReader) -> bytes:
+    """The next line, which a carriage return ends too."""
+    line = stream.readline(_MAX_LINE_BYTES)
+    if (end := line.find(b"\r", 0, -2) + 1) and line[end] != ord("\n"):
+        stream.seek(end - len(line), 1)
+        return line[:end]
+    return line
+
+
 def _text(file: InputFile, stream: BufferedReader, size: int) -> Iterator[_Entry]:
-    lines = filter(bytes.strip, iter(lambda: stream.readline(_MAX_LINE_BYTES), b""))
+    lines = filter(bytes.strip, iter(lambda: _line(stream), b""))
     for number, line in enumerate(lines, 1):
         line = line.rstrip().replace(b"\t", b" ")
         word, _, values = line.partition(b" ")

@@ -50,7 +50,7 @@ def test_a_missing_column_is_refused_with_those_there_are(saved):
 
 def test_a_title_is_analysed_on_request(saved):
     path = saved("title,text\nCold,The soup.\nOnly a title,\n,Only a text\n")
-    with pytest.warns(match='1 reviews have a title but no text. Give --title-column "title"'):
+    with pytest.warns(match='1 of 3 rows have a title but no text. Give --title-column "title"'):
         plain = read_reviews(path)
     titled = read_reviews(path, title_column="title")
     assert titled["text"].to_pylist() == ["Cold\n\nThe soup.", "Only a title", "Only a text"]

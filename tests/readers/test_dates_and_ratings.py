@@ -55,7 +55,7 @@ def test_dates_as_they_are_written(column):
 
 def test_an_unreadable_date_never_costs_the_review(column):
     unreadable = ["missing", "2024-02-30", "Jul 18", "5", "0001-01-01", "#REF!"]
-    with pytest.warns(match="6 dates such as 'missing' could not be read"):
+    with pytest.warns(match="6 of 8 rows have dates such as 'missing', which could not be read"):
         table = column("date", ["2024-03-15 77:99", "", *unreadable])
     assert table["date"] == [datetime(2024, 3, 15)] + [None] * 7
     assert table["text"] == ["Good"] * 8
@@ -68,7 +68,7 @@ def test_one_date_settles_the_order_for_the_whole_column(column, last, month):
 
 @pytest.mark.parametrize("values", [["01/02/2024", "03/04/2024"], ["25/12/2024", "12/25/2024"]])
 def test_an_unsettled_order_leaves_dates_empty_and_names_the_flag(column, values):
-    with pytest.warns(match="2 dates .*--date-order"):
+    with pytest.warns(match="2 of 3 rows .*--date-order"):
         assert column("date", [*values, "2024-05-06"])["date"] == [None, None, datetime(2024, 5, 6)]
 
 
@@ -81,7 +81,7 @@ def test_the_flag_settles_the_order(column):
 
 def test_relative_dates_need_the_day_of_the_export(column):
     values = ["3 months ago", "a year ago", "Edited 2 weeks ago", "yesterday", "5 hours ago"]
-    with pytest.warns(match="5 dates such as '3 months ago'.*--as-of"):
+    with pytest.warns(match="dates such as '3 months ago'.*--as-of"):
         assert column("date", values)["date"] == [None] * 5
     table = column("date", values, as_of="2024-02-20")
     days = ["2023-11-01", "2023-01-01", "2024-02-06", "2024-02-19", "2024-02-20"]
@@ -119,7 +119,13 @@ def test_ratings_keep_their_scale_and_odd_ones_are_converted_to_it(column):
     assert column("rating", ["4/5", "5/5", "60%", "2"])["rating"] == [4, 5, 3, 2]
 
 
+def test_a_row_of_totals_is_no_rating(saved):
+    with pytest.warns(match="taken for totals"):
+        table = read_reviews(saved("branch,text,rating\nLeeds,Good,4\nYork,,5\nTotal,,9\n"))
+    assert table["rating"].to_pylist() == [4, 5, None]
+
+
 def test_an_unreadable_rating_never_costs_the_review(column):
     unreadable = ["n/a", "NaN", "inf", "1e999", "4-5", "7/5", "3/0", "#DIV/0!"]
-    with pytest.warns(match="8 ratings such as 'n/a'"):
+    with pytest.warns(match="8 of 10 rows have ratings such as 'n/a'"):
         assert column("rating", ["4", "", *unreadable])["rating"] == [4] + [None] * 9

@@ -49,6 +49,7 @@ SAVED_AS = {
     "old Mac": as_csv(lineterminator="\r", quoting=csv.QUOTE_ALL),
     "no last line end": as_csv().rstrip(),
     "sep line": "sep=;\r\n" + as_csv(delimiter=";"),
+    "code fence": f"```csv\n{as_csv()}```\n",
     "title": as_csv([["Reviews"], [], *ROWS]),
     "padded title": as_csv([["Customer reviews", "", "", "", ""], *ROWS]),
     "export details": as_csv([["Exported", "2024-04-01"], ["Report", "Reviews"], [], *ROWS]),
@@ -167,7 +168,7 @@ def test_rows_that_spill_into_unnamed_columns_are_kept_with_a_warning(saved):
     path = saved("text,stars,,\nGood,5,,\nNice,4,,\nSlow, but kind,3,\n")
     with pytest.warns() as doubts:
         assert read_reviews(path)["column_3"].to_pylist() == [None, None, "3"]
-    assert any("1 rows spill" in str(doubt.message) for doubt in doubts)
+    assert any("1 of 3 rows spill" in str(doubt.message) for doubt in doubts)
 
 
 @quick

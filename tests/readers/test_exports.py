@@ -17,8 +17,8 @@ pytestmark = pytest.mark.skipif(not EXPORTS.is_dir(), reason="needs ../shared/da
     [
         ("alexa_reviews.csv", "verified_reviews", 3147, 3068, 3147, None),
         ("European Restaurant Reviews.csv", "Review", 1502, 1502, 1502, None),
-        ("chennai_reviews.csv", "Review_Text", 4767, 4767, 0, "64 rows spill"),
-        ("reviews.xlsx", "review_text", 770, 742, 770, "28 reviews have a title but no text"),
+        ("chennai_reviews.csv", "Review_Text", 4767, 4767, 0, "64 of 4,767 rows spill"),
+        ("reviews.xlsx", "review_text", 770, 742, 770, "28 of 770 rows have a title but no text"),
     ],
 )
 def test_an_export_reads_without_flags(tmp_path, name, text, rows, with_text, dated, doubt):

@@ -93,13 +93,21 @@ def test_categories_serve_where_a_semeval_file_has_no_targets(saved):
     assert read_labelled(saved(content, "l.xml")) == LabelledSet("opinions", texts)
 
 
+def test_offsets_hold_whichever_form_of_an_accent_they_counted(saved):
+    for end, text in ((4, "Café good"), (5, "Cafe\u0301 good")):
+        path = saved(f"text,target,start,end,sentiment\nCafe\u0301 good,Café,0,{end},positive\n")
+        assert read_labelled(path).texts == (
+            LabelledText(text, (Label(None, "positive", 0, end),)),
+        )
+
+
 def test_conflicts_are_counted_and_sentences_without_targets_kept(saved):
     content = semeval(
         f"<text>Fine tea</text>{term('tea', 'positive', 5)}",
         f"<text>Odd tea</text>{term('tea', 'conflict', 4)}",
         "<text>We went</text>",
     )
-    with pytest.warns(match="1 `conflict` labels"):
+    with pytest.warns(match="1 of 2 labels say `conflict`"):
         texts = read_labelled(saved(content, "l.xml")).texts
     assert [(text.text, len(text.labels)) for text in texts] == [("Fine tea", 1), ("We went", 0)]
 

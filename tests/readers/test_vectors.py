@@ -24,6 +24,7 @@ def binary(end=b"\n"):
         GLOVE,
         b"\xef\xbb\xbf" + GLOVE.replace(b"\n", b" \r\n") + b"\r\n",
         GLOVE.replace(b" ", b"\t"),
+        GLOVE.replace(b"\n", b"\r"),
         b"3 3\n" + GLOVE,
         binary(),
         binary(b""),

@@ -15,6 +15,7 @@ from absa_core.readers.files import InputFile, check_width, row_too_large
 from absa_core.readers.formats.csv_blocks import parse_block
 from absa_core.readers.formats.csv_rows import Dialect, RowSplitter
 from absa_core.readers.formats.header import SEARCHED_ROWS, Header, extent, find_header
+from absa_core.readers.formats.lines import CODE_FENCE
 from absa_core.readers.options import ReadOptions
 
 _SNIFFED_CHARS = 16_000
@@ -55,7 +56,7 @@ class DelimitedFile:
                 row.line, row.cells if isinstance(row, Row) else typed.split(self.dialect.separator)
             )
             for row, typed in split
-            if not re.fullmatch(r"sep=.|```\w*", typed)
+            if not re.fullmatch("sep=.", typed) and not CODE_FENCE.fullmatch(typed)
         )
         found = list(islice((row for row in rows if extent(row.cells)), SEARCHED_ROWS))
         check_width(self._file, len(found[0].cells) if found else 0)
@@ -106,7 +107,7 @@ class DelimitedFile:
         header, width = self.header, len(self.header.names)
         needed = extent(header.cells) or width
         for row, typed in split:
-            if header.is_above_data(row.line):
+            if header.is_above_data(row.line) or CODE_FENCE.fullmatch(typed):
                 continue
             if isinstance(row, Damage):
                 yield row
