@@ -1,0 +1,96 @@
+"""Array types, and rows of unequal length kept in one flat array."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def bounds_of(lengths: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def ranges(starts: Ints, ends: Ints) -> Ints:
+    """Return every `range(start, end)`, one after another."""
+    bounds = bounds_of(ends - starts)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale each row to length one; a row of zeros stays."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def standardise(scores: Floats) -> Floats:
+    """Give each column mean zero and deviation one."""
+    standard: Floats = (scores - scores.mean(0)) / np.maximum(scores.std(0), 1e-9)
+    return standard
+
+
+@dataclass(frozen=True, slots=True)
+class Ragged:
+    """Row `i` is `values[bounds[i]:bounds[i + 1]]`."""
+
+    values: Ints
+    bounds: Ints
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> "Ragged":
+        lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+        return cls(np.fromiter(chain.from_iterable(rows), np.int32), bounds_of(lengths))
+
+    @classmethod
+    def join(cls, parts: Sequence["Ragged"]) -> "Ragged":
+        lengths = np.concatenate([part.lengths for part in parts])
+        return cls(np.concatenate([part.values for part in parts]), bounds_of(lengths))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.bounds)
+
+    @property
+    def owners(self) -> Ints:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    def positions(self, rows: Ints) -> Ints:
+        return ranges(self.bounds[rows], self.bounds[rows + 1])
+
+    def cut(self, starts: Ints, ends: Ints) -> "Ragged":
+        """Make a row of each `values[start:end]`."""
+        return Ragged(self.values[ranges(starts, ends)], bounds_of(ends - starts))
+
+    def take(self, rows: Ints) -> "Ragged":
+        return self.cut(self.bounds[rows], self.bounds[rows + 1])
+
+    def where(self, keep: Flags) -> "Ragged":
+        """Drop values; every row stays, if need be empty."""
+        return Ragged(self.values[keep], bounds_of(keep.astype(np.int8))[self.bounds])
+
+    def through(self, table: Ints) -> "Ragged":
+        return Ragged(table[self.values], self.bounds)
+
+    def shifted(self, step: int, fill: int) -> Ints:
+        """For each value, the one `step` places on in its row, or `fill` beyond the row."""
+        owners = self.owners
+        places = np.arange(len(owners)) + step
+        inside = (places >= self.bounds[owners]) & (places < self.bounds[owners + 1])
+        return np.where(inside, np.roll(self.values, -step), fill)
+
+    def reduce(self, operation: np.ufunc, per_value: NDArray[Any]) -> NDArray[Any]:
+        """Fold one entry a value into one a row; an empty row gives zero."""
+        filled = self.lengths > 0
+        result = np.zeros((len(self), *per_value.shape[1:]), per_value.dtype)
+        result[filled] = operation.reduceat(per_value, self.bounds[:-1][filled])
+        return result

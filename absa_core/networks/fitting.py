@@ -1,0 +1,92 @@
+"""The training loop, and the state of torch around it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from absa_core.arrays import Floats, Ints, Ragged
+from absa_core.config import Schedule
+from absa_core.stages.contract import Progress, no_progress
+from absa_core.text.vocabulary import UNKNOWN
+
+_OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adam": lambda parameters, lr: torch.optim.Adam(parameters, lr, fused=True),
+    "rmsprop": torch.optim.RMSprop,
+    "sgd": torch.optim.SGD,
+}
+
+
+@contextmanager
+def torch_threads(threads: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def seeded(seed: int, threads: int) -> Iterator[np.random.Generator]:
+    """Seed torch and set its threads, and leave the caller's own state as it was."""
+    with torch_threads(threads), torch.random.fork_rng():
+        torch.manual_seed(seed)
+        yield np.random.default_rng(seed)
+
+
+def epochs(
+    network: nn.Module,
+    loss_of: Callable[[Ints], Tensor],
+    count: int,
+    schedule: Schedule,
+    random: np.random.Generator,
+    progress: Progress = no_progress,
+) -> Iterator[float]:
+    """Train on `count` examples, and yield the mean loss after each epoch, in evaluation mode.
+
+    An epoch is one pass, but at most `max_epoch_examples` drawn afresh, and no fewer batches than
+    `min_epoch_steps`. The rate warms up briefly and then falls to zero.
+    """
+    size = min(schedule.batch_size, count)
+    steps = max(-(-min(count, schedule.max_epoch_examples) // size), schedule.min_epoch_steps)
+    total = steps * schedule.epochs
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimiser = _OPTIMISERS[schedule.optimiser](trained, lr=schedule.rate)
+    for epoch in range(schedule.epochs):
+        network.train()
+        passes = -(-steps * size // count)
+        order = np.concatenate([random.permutation(count) for _ in range(passes)])
+        losses = []
+        for step, batch in enumerate(order[: steps * size].reshape(steps, size), epoch * steps):
+            share = (step + 1) / (total + 1)
+            optimiser.param_groups[0]["lr"] = schedule.rate * min(20 * share, 1 - share)
+            optimiser.zero_grad()
+            loss = loss_of(batch)
+            loss.backward()
+            optimiser.step()
+            losses.append(loss.detach())
+            progress(share)
+        network.eval()
+        yield float(torch.stack(losses).mean())
+
+
+def in_batches(forward: Callable[[Ints], Tensor], count: int, size: int = 512) -> Floats:
+    """Run a network over `count` examples, in batches that stay in the processor's cache."""
+    with torch.inference_mode():
+        parts = np.array_split(np.arange(count), max(1, -(-count // size)))
+        return np.concatenate([forward(part).cpu().numpy() for part in parts])
+
+
+def forget_words(rows: Ragged, share: float, random: np.random.Generator) -> Ragged:
+    """Word dropout, which also teaches a network what to do with a word it does not know."""
+    lost = random.random(len(rows.values)) < share
+    return Ragged(np.where(lost, UNKNOWN, rows.values), rows.bounds)
+
+
+def on(like: Tensor, array: Floats | Ints) -> Tensor:
+    """The array on another tensor's device, as float32 or int64."""
+    kind = torch.float32 if array.dtype.kind == "f" else torch.int64
+    return torch.as_tensor(array, dtype=kind, device=like.device)

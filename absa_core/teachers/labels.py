@@ -1,0 +1,28 @@
+"""Soft labels: what teachers give and what the classifiers learn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from absa_core.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class SoftLabels:
+    """For each sentence, the chance that any class applies, and a distribution given that one does.
+
+    For aspects, `presence` is "it is about some aspect"; for sentiments, "it is not neutral".
+    """
+
+    classes: Floats
+    presence: Floats
+
+    def take(self, rows: Ints | Flags) -> "SoftLabels":
+        return SoftLabels(self.classes[rows], self.presence[rows])
+
+    @classmethod
+    def join(cls, *parts: "SoftLabels") -> "SoftLabels":
+        return cls(
+            np.concatenate([part.classes for part in parts]),
+            np.concatenate([part.presence for part in parts]),
+        )

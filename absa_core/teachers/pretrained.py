@@ -1,0 +1,106 @@
+"""Load a pretrained transformer and run it over many texts, as fast as keeps its answers."""
+
+import copy
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from absa_core.arrays import Floats, unit
+from absa_core.errors import InputError
+from absa_core.stages.contract import Progress, no_progress
+
+MAX_TOKENS = 96
+_PROBES = 64
+_MIN_AGREEMENT = 0.93
+
+Head = Callable[[Any, Tensor], Tensor]
+
+
+def load_pretrained(name: str, *, classifier: bool) -> tuple[Any, Any]:
+    """Return the tokenizer and the network of a hub name or a folder. Only safetensors load."""
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    auto = transformers.AutoModelForSequenceClassification if classifier else transformers.AutoModel
+    try:
+        network = auto.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
+        return transformers.AutoTokenizer.from_pretrained(name), network.eval()
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"The pretrained model {name!r} cannot be had: {str(error).splitlines()[0]} "
+            "Check the name and the connection to huggingface.co, give a folder that holds the "
+            "model, or train with --recipe paper, which downloads nothing."
+        ) from None
+
+
+def mean_pooled(output: Any, mask: Tensor) -> Tensor:
+    pooled: Tensor = (output.last_hidden_state.float() * mask[..., None]).sum(1)
+    return nn.functional.normalize(pooled, dim=1)
+
+
+def logits(output: Any, mask: Tensor) -> Tensor:
+    scores: Tensor = output.logits.float()
+    return scores
+
+
+class Reader:
+    """A transformer with a head that makes one row of numbers of each text."""
+
+    def __init__(self, tokenizer: Any, network: Any, head: Head, device: str) -> None:
+        self.tokenizer, self.network = tokenizer, network.to(device)
+        self._head, self._device = head, device
+        self.precision = "float32"
+
+    def speed_up(self, texts: Sequence[str]) -> None:
+        """Move to this device's fastest precision, if the answers on some of the texts hold."""
+        probes = texts[:_PROBES]
+        exact, slow = self.read(probes), self.network
+        precision, self.network = _fastest(slow, self._device)
+        # Sentence vectors share a large common part, so compare what is left without it.
+        rough, exact = (unit(rows - exact.mean(0)) for rows in (self.read(probes), exact))
+        if (rough * exact).sum(1).mean() >= _MIN_AGREEMENT:
+            self.precision = precision
+        else:
+            self.network = slow
+
+    def read(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
+        ids = self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
+        lengths = np.array([len(row) for row in ids])
+        budget = 1024 if self._device == "cpu" else 32_768
+        order, rows, done = np.argsort(lengths, kind="stable"), [], 0
+        # Batches hold texts of exactly one length: no padding is computed.
+        for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
+            for batch in np.array_split(order[done : done + count], -(-count * length // budget)):
+                tokens = torch.tensor([ids[text] for text in batch], device=self._device)
+                mask = torch.ones_like(tokens)
+                with torch.inference_mode():
+                    output = self.network(input_ids=tokens, attention_mask=mask)
+                    rows.append(self._head(output, mask).cpu().numpy())
+                done += len(batch)
+                progress(float(lengths[order[:done]].sum() / lengths.sum()))
+        return np.concatenate(rows)[np.argsort(order)]
+
+
+def _fastest(network: Any, device: str) -> tuple[str, Any]:
+    """Chosen by what the hardware has, not by a timing, so that runs repeat."""
+    if device == "cuda":
+        return "float16", copy.deepcopy(network).half()
+    if torch.cpu._is_amx_tile_supported():
+        return "bfloat16", copy.deepcopy(network).bfloat16()
+    if torch.backends.quantized.engine == "none":
+        return "float32", network
+    with warnings.catch_warnings(action="ignore"):  # torch.ao announces a future move
+        from torch.ao import quantization
+
+        # A layer that narrows reads a few huge activations, which int8 cannot hold.
+        layers = {
+            name: quantization.per_channel_dynamic_qconfig
+            for name, layer in network.named_modules()
+            if isinstance(layer, nn.Linear) and layer.in_features <= layer.out_features
+        }
+        return "int8", quantization.quantize_dynamic(network, layers)

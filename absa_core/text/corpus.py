@@ -1,0 +1,68 @@
+"""Tokenised sentences, and their Parquet form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from absa_core.arrays import Ints, Ragged
+from absa_core.storage.columns import read_columns, write_columns
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    """`sentences` index `words`. `starts` and `ends` place each token in its review's text."""
+
+    words: list[str]
+    sentences: Ragged
+    starts: Ints
+    ends: Ints
+    reviews: Ints
+
+    @classmethod
+    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+        if len(parts) == 1:
+            return parts[0]
+        numbers: dict[str, int] = {}
+        tables = [[numbers.setdefault(word, len(numbers)) for word in p.words] for p in parts]
+        rows = [p.sentences.through(np.array(t, np.int32)) for p, t in zip(parts, tables, strict=True)]
+        return cls(
+            list(numbers),
+            Ragged.join(rows),
+            np.concatenate([part.starts for part in parts]),
+            np.concatenate([part.ends for part in parts]),
+            np.concatenate([part.reviews for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def spans(self) -> tuple[Ints, Ints]:
+        """Where each sentence starts and ends in its review."""
+        bounds = self.sentences.bounds
+        return self.starts[bounds[:-1]], self.ends[bounds[1:] - 1]
+
+    def counts(self) -> Ints:
+        return np.bincount(self.sentences.values, minlength=len(self.words))
+
+    def write(self, folder: Path) -> None:
+        write_columns(folder / "words.parquet", word=self.words)
+        write_columns(
+            folder / "tokens.parquet", word=self.sentences.values, start=self.starts, end=self.ends
+        )
+        write_columns(
+            folder / "sentences.parquet", review=self.reviews, last=self.sentences.bounds[1:]
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> "Corpus":
+        tokens = read_columns(folder / "tokens.parquet")
+        sentences = read_columns(folder / "sentences.parquet")
+        return cls(
+            read_columns(folder / "words.parquet")["word"].tolist(),
+            Ragged(tokens["word"], np.append(0, sentences["last"])),
+            tokens["start"],
+            tokens["end"],
+            sentences["review"],
+        )

@@ -1,0 +1,159 @@
+"""Tokens with offsets into the untouched text.
+
+A text is cut at its blanks, and NLTK cuts each distinct chunk into pieces. The pieces cover the
+text whole, so their lengths add up to offsets. Each distinct piece is read once: lower-cased,
+cleared of markup, and its contraction opened.
+"""
+
+import html
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from nltk.tokenize import RegexpTokenizer
+
+from absa_core.arrays import Ints, Ragged, bounds_of, ranges
+
+_APOSTROPHE = r"(?:['’‘`´]|&(?:#0?39|#x27|#8217|apos|rsquo);)"
+_LETTERS = r"[\w\u0300-\u036f]++"
+_BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote"
+_TAG_START = rf"</?(?i:{_BLOCK_TAGS}|a|b|i|u|em|strong|span|font|img|small)\b"
+_TAG_WITH_BLANKS = re.compile(rf"{_TAG_START} (?:/|[\w-]+=[^<>\n]{{0,300}})?>")
+_PIECES = RegexpTokenizer(
+    r" ?(?:"
+    r"https?://[^\s<>]*[\w/]"
+    r"|\d++(?:[.,:/]\d++)++"
+    rf"|{_LETTERS}(?:{_APOSTROPHE}{_LETTERS}|\.(?:com|org|net|edu|gov|io|co\.uk)\b)*+"
+    r"|[.!?…]++[\"'”’)\]]*+"
+    rf"|{_TAG_START}[^<>\s]{{0,400}}>"
+    r"|&#?\w{1,8};"
+    r"|[^\S ]++[-*•]?"
+    r"|[^ ])| "
+)
+_NEGATED = re.compile(
+    r"(is|are|was|were|do|does|did|has|have|had|could|would|should|need|must|ca|wo|ai)"
+    rf"(n{_APOSTROPHE}?t|{_APOSTROPHE}nt|(?<=ca)nnot)",
+    re.IGNORECASE | re.ASCII,
+)
+_STEMS = {"ca": "can", "wo": "will", "ai": "is"}
+_CLITIC = re.compile(rf"(.+?){_APOSTROPHE}(s|re|m|ll|d|ve)", re.IGNORECASE | re.ASCII)
+_SCORE = re.compile(r"(\d{1,2}(?:[.,]\d)?)/(5|10)")
+
+
+class Mark(IntEnum):
+    """What the sentence splitter needs to know of a token beside its word, as bits."""
+
+    CAPITAL = 1
+    NEW_LINE = 2
+    NEW_BLOCK = 4
+    SCORE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """Token `i` is the word `words[ids[i]]`, read from `text[starts[i]:ends[i]]`."""
+
+    words: list[str]
+    ids: Ints
+    starts: Ints
+    ends: Ints
+    marks: Ints
+
+
+class _Piece(NamedTuple):
+    length: int
+    marks: int
+    tokens: tuple[tuple[str, int, int], ...]
+
+
+def tokenize(text: str) -> Tokens:
+    distinct, order = _pieces(_TAG_WITH_BLANKS.sub(lambda tag: tag[0].replace(" ", "/"), text))
+    pieces = [_read(piece) for piece in distinct]
+    numbers: dict[str, int] = {}
+    parts = np.array(
+        [
+            (numbers.setdefault(word, len(numbers)), start, end)
+            for piece in pieces
+            for word, start, end in piece.tokens
+        ],
+        np.int32,
+    ).reshape(-1, 3)
+    facts = np.array([(p.length, p.marks, len(p.tokens)) for p in pieces], np.int64).reshape(-1, 3)
+    lengths, marks, counts = (facts[:, column][order] for column in range(3))
+    first_part = bounds_of(facts[:, 2])[order]
+    ids, starts, ends = parts[ranges(first_part, first_part + counts)].T
+    offsets = np.repeat(bounds_of(lengths)[:-1] - 1, counts)
+    # A piece with no token, such as a tag, hands its marks on to the next token.
+    token_marks = np.zeros(len(ids) + 1, np.int64)
+    np.bitwise_or.at(token_marks, bounds_of(counts)[:-1], marks)
+    return Tokens(list(numbers), ids, offsets + starts, offsets + ends, token_marks[:-1])
+
+
+def _pieces(text: str) -> tuple[list[str], Ints]:
+    """Return the distinct pieces of a blank followed by the text, and their order in it."""
+    chunks = pc.split_pattern(pa.array([text], pa.large_string()), " ").values.dictionary_encode()
+    found = pa.array(_PIECES.tokenize(" " + " ".join(chunks.dictionary.to_pylist())))
+    firsts = np.flatnonzero(pc.starts_with(found, " ").to_numpy(zero_copy_only=False))
+    pieces = found.dictionary_encode()
+    by_chunk = Ragged(pieces.indices.to_numpy(), np.append(firsts, len(found)))
+    return pieces.dictionary.to_pylist(), by_chunk.take(chunks.indices.to_numpy()).values
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    tokens = tokenize(text)
+    return tuple(tokens.words[number] for number in tokens.ids)
+
+
+@lru_cache(maxsize=100_000)
+def _read(piece: str) -> _Piece:
+    body = piece.removeprefix(" ")
+    start = len(piece) - len(body)
+    if not body or body[0].isspace():
+        lines = len(f".{body}.".splitlines()) - 1
+        block = lines > 1 or (lines == 1 and not body.isspace())
+        return _Piece(len(piece), int(Mark.NEW_BLOCK if block else Mark.NEW_LINE * lines), ())
+    if body.startswith("<") and len(body) > 1:
+        block = re.match(rf"</?(?:{_BLOCK_TAGS})\b", body, re.IGNORECASE) is not None
+        return _Piece(len(piece), int(Mark.NEW_BLOCK * block), ())
+    marks = Mark.CAPITAL * body[0].isupper()
+    if body.isascii() and body.isalpha() and body[-1] not in "tT":
+        return _Piece(len(piece), marks, ((body.lower(), start, len(piece)),))
+    if verdict := _verdict(body):
+        return _Piece(len(piece), int(marks | Mark.SCORE), ((verdict, start, len(piece)),))
+    if match := _NEGATED.fullmatch(body):
+        words = _STEMS.get(match[1].lower(), match[1].lower()), "not"
+    elif match := _CLITIC.fullmatch(body):
+        words = _normal(match[1]), f"'{match[2].lower()}"
+    else:
+        # A hyphen inside a compound is dropped: "stir-fry" and "stir fry" are the same words.
+        word = "" if piece == "-" else _normal(body)
+        return _Piece(len(piece), int(marks), ((word, start, len(piece)),) if word else ())
+    middle = start + match.end(1)
+    tokens = (words[0], start, middle), (words[1], middle, len(piece))
+    return _Piece(len(piece), int(marks), tuple(token for token in tokens if token[0]))
+
+
+def _verdict(body: str) -> str | None:
+    """Put a typed score such as 4/5 into a word that every model knows."""
+    if not (match := _SCORE.fullmatch(body)):
+        return None
+    share = float(match[1].replace(",", ".")) / int(match[2])
+    if share > 1:
+        return None
+    return "excellent" if share >= 0.7 else "average" if share >= 0.5 else "terrible"
+
+
+def _normal(body: str) -> str:
+    if body[:1] in ".!?…":
+        if "?" in body or "!" in body:
+            return "?" if "?" in body else "!"
+        return "..." if body.startswith(("..", "…")) else "."
+    # Accents and invisible characters go, so that "crème" is "creme".
+    letters = unicodedata.normalize("NFKD", html.unescape(body).replace("’", "'")).lower()
+    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf", "Cc", "Zs"))
