@@ -81,12 +81,17 @@ class Ragged:
     def through(self, table: Ints) -> "Ragged":
         return Ragged(table[self.values], self.bounds)
 
+    def windows(self, steps: Ints, fill: int) -> Ints:
+        """For each value, those that lie `steps` places on in its row, or `fill` beyond the row."""
+        gap = int(np.abs(steps).max())
+        places = np.arange(len(self.values)) + (self.owners + 1) * gap
+        spaced = np.full(len(self.values) + (len(self) + 1) * gap, fill, self.values.dtype)
+        spaced[places] = self.values
+        near: Ints = spaced[places[:, None] + steps]
+        return near
+
     def shifted(self, step: int, fill: int) -> Ints:
-        """For each value, the one `step` places on in its row, or `fill` beyond the row."""
-        owners = self.owners
-        places = np.arange(len(owners)) + step
-        inside = (places >= self.bounds[owners]) & (places < self.bounds[owners + 1])
-        return np.where(inside, np.roll(self.values, -step), fill)
+        return self.windows(np.array([step]), fill)[:, 0]
 
     def reduce(self, operation: np.ufunc, per_value: NDArray[Any]) -> NDArray[Any]:
         """Fold one entry a value into one a row; an empty row gives zero."""

@@ -32,16 +32,17 @@ class TopicSettings:
     window: Size = 5
     negatives: Size = 5
     min_count: Size = 2
+    max_terms: Size = 60_000
     subsample: Weight = 1e-3
     rate: Weight = 0.025
     warm_up_epochs: Count = 2
     epochs: Size = 5
     min_epoch_tokens: Count = 500_000
     document: Literal["review", "sentence"] = "review"
-    document_weight: Weight = 2.5
+    document_weight: Weight = 1.0
     topic_weight: Weight = 1.0
-    topic_interval: Size = 50
-    grown_seeds: Count = 1
+    topic_interval: Size = 400
+    grown_seeds: Count = 0
     joint: bool = True
 
 
@@ -64,7 +65,7 @@ class ClassifierSettings:
     word_dropout: Rate = 0.05
     self_train_rounds: Count = 3
     self_train_tolerance: Share = 0.001
-    self_train_balance: Share = 1.0
+    self_train_balance: Share = 0.5
 
     @property
     def widths(self) -> range:
@@ -72,10 +73,64 @@ class ClassifierSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
+class EncodeSettings:
+    """Models are hub names or folders; an empty name leaves that model out."""
+
+    encoder: str = ""
+    encoder_prefix: str = "query: "
+    sentiment_model: str = ""
+    encoder_tokens: Size = 300_000
+    encoder_words: Size = 12_000
+    sentiment_sentences: Size = 2_500
+
+
+@dataclass(frozen=True, config=_STRICT)
+class TeachSettings:
+    temperature: Weight = 10
+    prior_weight: Weight = 1.0
+    aspect_context: Weight = 0.5
+    sentiment_context: Weight = 2.0
+    max_sentences: Size = 120_000
+    encoder_dimensions: Size = 156
+
+
+@dataclass(frozen=True, config=_STRICT)
+class TaggerSettings:
+    width: Size = 5
+    maps: Size = 96
+    word_dropout: Rate = 0.05
+
+
+@dataclass(frozen=True, config=_STRICT)
+class AttentionSettings:
+    context_words: Size = 20
+    target_words: Size = 4
+    rank: Size = 300
+    convolution_maps: Count = 0
+    focus: Weight = 2.0
+    l2: Weight = 1e-5
+    dropout: Rate = 0.3
+    word_dropout: Rate = 0.05
+    patience: Size = 10
+
+
+@dataclass(frozen=True, config=_STRICT)
 class Settings:
     recipe: str
     phrases: PhraseSettings = field(default_factory=PhraseSettings)
+    encode: EncodeSettings = field(default_factory=EncodeSettings)
     topics: TopicSettings = field(default_factory=TopicSettings)
+    teach: TeachSettings = field(default_factory=TeachSettings)
+    classifier: ClassifierSettings = field(default_factory=ClassifierSettings)
+    pretrain: Schedule = field(default=Schedule(epochs=2))
+    self_train: Schedule = field(default=Schedule(rate=0.0005, max_epoch_examples=20_000))
+    tagger: TaggerSettings = field(default_factory=TaggerSettings)
+    tagger_training: Schedule = field(default=Schedule(epochs=2, max_epoch_examples=40_000))
+    attention: AttentionSettings = field(default_factory=AttentionSettings)
+    weak_training: Schedule = field(default=Schedule(epochs=3, max_epoch_examples=40_000))
+    fine_tuning: Schedule = field(
+        default=Schedule(epochs=20, batch_size=64, rate=0.001, min_epoch_steps=10)
+    )
 
     @classmethod
     def of(cls, recipe: str, overrides: Mapping[str, object] | None = None) -> "Settings":
@@ -83,7 +138,9 @@ class Settings:
         if recipe not in RECIPES:
             raise InputError(f"There is no recipe {recipe!r}. Use one of: {', '.join(RECIPES)}.")
         values: dict[str, Any] = asdict(cls(recipe))
-        names = [f"{group}.{name}" for group in values if group != "recipe" for name in values[group]]
+        names = [
+            f"{group}.{name}" for group in values if group != "recipe" for name in values[group]
+        ]
         for dotted, value in {**RECIPES[recipe], **(overrides or {})}.items():
             if dotted not in names:
                 raise InputError(f"There is no setting {dotted!r}. Use one of: {', '.join(names)}.")
@@ -98,8 +155,23 @@ class Settings:
             raise InputError(message) from None
 
 
-RECIPES: dict[str, dict[str, object]] = {"paper": {}}
-DEFAULT_RECIPE = "paper"
+RECIPES: dict[str, dict[str, object]] = {
+    "paper": {},
+    "best": {
+        "encode.encoder": "intfloat/e5-small-v2",
+        "encode.sentiment_model": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+        "classifier.min_width": 1,
+        "classifier.max_width": 3,
+        "classifier.maps": 100,
+        "classifier.dropout": 0.2,
+        "classifier.self_train_rounds": 0,
+        "pretrain.epochs": 6,
+        "attention.convolution_maps": 96,
+        "attention.rank": 96,
+        "attention.dropout": 0.1,
+    },
+}
+DEFAULT_RECIPE = "best"
 
 
 def resolve_runtime(threads: int | None, device: str) -> tuple[int, str]:

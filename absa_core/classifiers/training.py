@@ -44,7 +44,7 @@ def distil(
     def loss_of(batch: Ints) -> Tensor:
         noisy = forget_words(rows.take(batch), settings.word_dropout, random)
         chosen = on(vectors, batch)
-        logits = cnn(vectors, noisy, settings.dropout)
+        logits = cnn(*cnn.convolution.fold(vectors, noisy), settings.dropout)
         return distillation_loss(logits, classes[chosen], presence[chosen])
 
     return list(epochs(cnn, loss_of, len(rows), schedule, random, progress))
@@ -63,13 +63,11 @@ def self_train(
     Returns each round's loss and its share of sentences that changed label.
     """
     losses, changes = [], []
-    cnn.convolution.fold(vectors)
     current = cnn.predict(vectors, rows)
     presence = current.presence
     for _ in range(settings.self_train_rounds):
         target = SoftLabels(sharpen(current.classes, settings.self_train_balance), presence)
         losses.append(distil(cnn, vectors, rows, target, settings, schedule, random)[-1])
-        cnn.convolution.fold(vectors)
         before, current = current, cnn.predict(vectors, rows)
         changes.append(float((before.classes.argmax(1) != current.classes.argmax(1)).mean()))
         if changes[-1] <= settings.self_train_tolerance:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
@@ -13,7 +14,7 @@ from absa_core.stages.contract import Progress, no_progress
 from absa_core.text.vocabulary import UNKNOWN
 
 _OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
-    "adam": lambda parameters, lr: torch.optim.Adam(parameters, lr, fused=True),
+    "adam": partial(torch.optim.Adam, fused=True),
     "rmsprop": torch.optim.RMSprop,
     "sgd": torch.optim.SGD,
 }
@@ -44,17 +45,20 @@ def epochs(
     schedule: Schedule,
     random: np.random.Generator,
     progress: Progress = no_progress,
+    *,
+    l2: float = 0,
 ) -> Iterator[float]:
     """Train on `count` examples, and yield the mean loss after each epoch, in evaluation mode.
 
     An epoch is one pass, but at most `max_epoch_examples` drawn afresh, and no fewer batches than
-    `min_epoch_steps`. The rate warms up briefly and then falls to zero.
+    `min_epoch_steps`. The rate warms up briefly and then falls to zero. `l2` weighs the sum of
+    squared parameters in the loss; the optimiser adds its gradient.
     """
     size = min(schedule.batch_size, count)
     steps = max(-(-min(count, schedule.max_epoch_examples) // size), schedule.min_epoch_steps)
     total = steps * schedule.epochs
     trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = _OPTIMISERS[schedule.optimiser](trained, lr=schedule.rate)
+    optimiser = _OPTIMISERS[schedule.optimiser](trained, lr=schedule.rate, weight_decay=2 * l2)
     for epoch in range(schedule.epochs):
         network.train()
         passes = -(-steps * size // count)
@@ -73,11 +77,10 @@ def epochs(
         yield float(torch.stack(losses).mean())
 
 
-def in_batches(forward: Callable[[Ints], Tensor], count: int, size: int = 512) -> Floats:
+def in_batches(forward: Callable[[Ints], Tensor], count: int, size: int = 256) -> Floats:
     """Run a network over `count` examples, in batches that stay in the processor's cache."""
-    with torch.inference_mode():
-        parts = np.array_split(np.arange(count), max(1, -(-count // size)))
-        return np.concatenate([forward(part).cpu().numpy() for part in parts])
+    parts = np.array_split(np.arange(count), max(1, -(-count // size)))
+    return np.concatenate([forward(part).cpu().numpy() for part in parts])
 
 
 def forget_words(rows: Ragged, share: float, random: np.random.Generator) -> Ragged:

@@ -11,10 +11,10 @@ for them.
 
 import json
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Concatenate, ParamSpec, Protocol, Self
+from typing import Any, Concatenate, ParamSpec, Protocol, Self
 
 P = ParamSpec("P")
 
@@ -28,6 +28,19 @@ def no_progress(share: float) -> None:
     """Stand in where nobody watches."""
 
 
+Spread = Callable[[Callable[..., None], Sequence[tuple[Any, ...]]], Iterator[None]]
+"""Calls a module-level function on each shard's arguments, and yields as each is done.
+
+A shard may run twice, and on another machine that shares the workspace. It writes one file.
+"""
+
+
+def in_turn(work: Callable[..., None], shards: Sequence[tuple[Any, ...]]) -> Iterator[None]:
+    for shard in shards:
+        work(*shard)
+        yield
+
+
 @dataclass(frozen=True, slots=True)
 class Job:
     """Where and on what a stage runs. `device` is `cpu` or `cuda`."""
@@ -36,6 +49,7 @@ class Job:
     threads: int
     device: str
     progress: Progress = no_progress
+    spread: Spread = in_turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +71,11 @@ class Report:
         """Raise the doubts; a runner does so after every stage, cached or not."""
         for message in self.warnings:
             warnings.warn(message, stacklevel=2)
+
+
+def part_of(progress: Progress, first: float, last: float) -> Progress:
+    """Progress for a step that takes the whole from `first` to `last`."""
+    return lambda share: progress(first + (last - first) * share)
 
 
 class Runner(Protocol):

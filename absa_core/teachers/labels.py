@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, softmax
 
 from absa_core.arrays import Flags, Floats, Ints
 
@@ -16,6 +17,11 @@ class SoftLabels:
 
     classes: Floats
     presence: Floats
+
+    @classmethod
+    def of(cls, logits: Floats) -> "SoftLabels":
+        """From a network's output: a logit for each class, then one for presence."""
+        return cls(softmax(logits[:, :-1], axis=1), expit(logits[:, -1]))
 
     def take(self, rows: Ints | Flags) -> "SoftLabels":
         return SoftLabels(self.classes[rows], self.presence[rows])

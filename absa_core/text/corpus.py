@@ -26,7 +26,9 @@ class Corpus:
             return parts[0]
         numbers: dict[str, int] = {}
         tables = [[numbers.setdefault(word, len(numbers)) for word in p.words] for p in parts]
-        rows = [p.sentences.through(np.array(t, np.int32)) for p, t in zip(parts, tables, strict=True)]
+        rows = [
+            p.sentences.through(np.array(t, np.int32)) for p, t in zip(parts, tables, strict=True)
+        ]
         return cls(
             list(numbers),
             Ragged.join(rows),
@@ -37,6 +39,14 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def take(self, rows: Ints) -> "Corpus":
+        places = self.sentences.positions(rows)
+        starts, ends = self.starts[places], self.ends[places]
+        return Corpus(self.words, self.sentences.take(rows), starts, ends, self.reviews[rows])
+
+    def sample(self, size: int, random: np.random.Generator) -> "Corpus":
+        return self.take(random.permutation(len(self))[:size])
 
     def spans(self) -> tuple[Ints, Ints]:
         """Where each sentence starts and ends in its review."""

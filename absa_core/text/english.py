@@ -1,4 +1,4 @@
-"""The closed word classes of English. Nothing here belongs to one domain."""
+"""The closed word classes of English, and its most general words. Nothing here belongs to one domain."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -45,7 +45,17 @@ FUNCTION_WORDS = (
     | ADVERBS
 )
 
-ABBREVIATIONS = _words("mr mrs ms dr prof st ave blvd rd jr sr vs etc approx esp incl inc ltd oz lb")
+# What reviews of anything say without naming an aspect. A user's seed overrides this list.
+EVERYDAY_WORDS = _words(
+    """time times day days week weeks month months year years minute minutes hour hours night today
+    people person friend friends family wife husband son daughter kids thing things way reason
+    review reviews star stars experience money price prices bit part kind problem issue issues
+    recommend buy go come try make think know want need say get love use new big little"""
+)
+
+ABBREVIATIONS = _words(
+    "mr mrs ms dr prof st ave blvd rd jr sr vs etc approx esp incl inc ltd oz lb"
+)
 # Abbreviations only before a number: "no. 12", but "I said no. They left."
 NUMBER_LABELS = _words("no nr vol ver jan feb aug sep sept oct nov dec")
 

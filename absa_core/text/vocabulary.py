@@ -42,6 +42,11 @@ class Vocabulary:
         """The same sentences with each phrase as one number."""
         return self._matcher.merge(words)
 
+    def unknown_share(self, corpus: Corpus) -> float:
+        """The share of the corpus's words, counted by use, that have no number here."""
+        counts = corpus.counts() * [word.isalpha() for word in corpus.words]
+        return float(counts[self.look_up(corpus.words) == UNKNOWN].sum() / max(counts.sum(), 1))
+
     def among(self, words: Iterable[str]) -> Flags:
         """Flag the given words in the vocabulary."""
         flags = np.zeros(len(self), bool)

@@ -13,12 +13,13 @@ ASPECT, SENTIMENT = 0, 1
 
 
 def place_seeds(
-    seeds: Seeds, terms: Mapping[str, str], known: Mapping[str, int]
+    seeds: Seeds, terms: Mapping[str, str], vocabulary: Vocabulary, counts: Ints
 ) -> tuple[Ints, list[str]]:
     """Return the rows of the seeds that the corpus has, and a warning for each that it lacks.
 
-    `terms` gives each seed and aspect name as the tokeniser reads it.
+    `terms` gives each seed and aspect name as the tokeniser reads it. The vocabulary holds them all.
     """
+    known = vocabulary.numbers
     groups = [(ASPECT, "aspect", dict(seeds.aspects))]
     groups.append((SENTIMENT, "sentiment", {name: seeds.sentiments[name] for name in POLARITIES}))
     listed = {terms[word] for _, _, group in groups for words in group.values() for word in words}
@@ -28,7 +29,19 @@ def place_seeds(
         for label, (name, words) in enumerate(group.items()):
             # A name yields to a listed seed: `service` may be both an aspect and another's seed.
             named = [name] if axis == ASPECT and terms[name] not in listed else []
-            found = [word for word in (*named, *words) if terms[word] in known]
+            found = [
+                word
+                for word in (*named, *words)
+                if terms[word] in known and counts[known[terms[word]]]
+            ]
+            if not found and axis == SENTIMENT:
+                # Reviews may really hold no complaint; its topic then only opposes the other.
+                warnings.append(
+                    f"No seed of the sentiment {name!r} occurs often enough in the reviews: "
+                    f"{', '.join(words)}. The model may never say {name!r}. Add such reviews, or "
+                    "seeds that your reviewers use."
+                )
+                found = list(words)
             if not found:
                 raise InputError(
                     f"No seed of the {kind} {name!r} occurs often enough in the reviews: "

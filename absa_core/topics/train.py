@@ -1,6 +1,6 @@
 """Train the joint topic embedding: warm up without topics, then descend all of equation 9."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -23,14 +23,17 @@ _MAX_REPEATS = 20
 
 
 def count_terms(
-    corpus: Corpus, phrases: Iterable[str], min_count: int
+    corpus: Corpus, phrases: Sequence[str], seeds: Sequence[str], settings: TopicSettings
 ) -> tuple[Vocabulary, Ragged, Ints]:
     """Return the vocabulary, most frequent first; the sentences in its terms; and their counts."""
-    every = Vocabulary.of([*corpus.words, *phrases])
+    # A mined phrase must not swallow a seed, which would then seem to be missing.
+    free = [p for p in phrases if not any(f" {seed} " in f" {p} " for seed in seeds)]
+    every = Vocabulary.of([*corpus.words, *free, *seeds])
     merged = every.merge(every.words(corpus))
     counts = np.bincount(merged.values, minlength=len(every))
     order = np.argsort(-counts, kind="stable")
-    vocabulary = Vocabulary.of(every.terms[term] for term in order[counts[order] >= min_count])
+    frequent = order[counts[order] >= settings.min_count][: settings.max_terms]
+    vocabulary = Vocabulary.of([*(every.terms[term] for term in frequent), *seeds])
     sentences = vocabulary.merge(vocabulary.words(corpus))
     sentences = sentences.where(sentences.values >= len(RESERVED))
     return vocabulary, sentences, np.bincount(sentences.values, minlength=len(vocabulary))
@@ -86,7 +89,13 @@ def train_embedding(
             goal = goal._replace(seeds=grown)
         order = np.concatenate([_shuffled(len(sentences), random) for _ in range(repeats)])
         losses, steps = sweep(
-            weights, text, goal, order, rates[epoch], rates[epoch + 1], int(random.integers(1 << 62))
+            weights,
+            text,
+            goal,
+            order,
+            rates[epoch],
+            rates[epoch + 1],
+            int(random.integers(1 << 62)),
         )
         for curve, loss, count in zip(curves.values(), losses, steps, strict=True):
             if count:

@@ -1,0 +1,145 @@
+"""From texts to opinions, with the trained students."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import torch
+from torch import Tensor
+
+from absa_core.arrays import Flags, Floats, Ints, Ragged, ranges
+from absa_core.classifiers.cnn import SentenceCNN
+from absa_core.limits import MAX_REVIEW_CHARS
+from absa_core.records import SENTIMENTS
+from absa_core.targets.coattention import CoAttention
+from absa_core.targets.mentions import Mentions, Spans
+from absa_core.targets.tagger import Tagger, runs
+from absa_core.targets.weak import three_ways
+from absa_core.teachers.lessons import read_vectors
+from absa_core.text.language import not_english
+from absa_core.text.sentences import split
+from absa_core.text.vocabulary import UNKNOWN, Vocabulary
+
+K = dict(tag=0.5, implicit=0.5, neutral=2.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Opinions:
+    """`spans` are empty where the target is implicit. The other two hold a row of chances each."""
+
+    spans: Spans
+    aspects: Floats
+    sentiments: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Students:
+    vocabulary: Vocabulary
+    vectors: Tensor
+    aspect: SentenceCNN
+    sentiment: SentenceCNN
+    tagger: Tagger
+    attention: CoAttention
+
+    @classmethod
+    def read(cls, folder: Path) -> "Students":
+        vocabulary, vectors = read_vectors(folder)
+        return cls(
+            vocabulary,
+            torch.from_numpy(vectors),
+            SentenceCNN.read(folder / "aspect.safetensors"),
+            SentenceCNN.read(folder / "sentiment.safetensors"),
+            Tagger.read(folder / "tagger.safetensors"),
+            CoAttention.read(folder / "co-attention.safetensors"),
+        )
+
+    def opinions(self, words: Ragged) -> Opinions:
+        """Each target's opinion, and for a sentence with no target the sentence's own."""
+        tags = self.tagger.predict(self.vectors, words)
+        spans = runs(words, tags.presence > K["tag"])
+        places, tokens = ranges(spans.starts, spans.ends), words.cut(spans.starts, spans.ends)
+        chances = tags.classes[places] * tags.presence[places, None]
+        aspects = tokens.reduce(np.add, chances) / tokens.lengths[:, None]
+        mentions = Mentions.around(words, spans, self.attention.context_words)
+        sentiments = self.attention.predict(self.vectors, mentions)
+
+        rest = np.flatnonzero(np.bincount(spans.sentences, minlength=len(words)) == 0)
+        terms = self.vocabulary.merge(words.take(rest))
+        about = self.aspect.predict(self.vectors, terms)
+        chances = about.classes * about.presence[:, None]
+        implicit = np.flatnonzero(chances.max(1) > K["implicit"])
+        feeling = three_ways(self.sentiment.predict(self.vectors, terms.take(implicit)))
+        implicit, feeling = implicit[feeling.argmax(1) < 2], feeling[feeling.argmax(1) < 2]
+
+        nowhere = np.zeros(len(implicit), np.int64)
+        return Opinions(
+            Spans(
+                np.append(spans.sentences, rest[implicit]),
+                np.append(spans.starts, nowhere),
+                np.append(spans.ends, nowhere),
+            ),
+            np.concatenate([aspects, chances[implicit]]),
+            np.concatenate([sentiments, feeling]),
+        )
+
+
+def find_opinions(
+    students: Students, aspects: Sequence[str], texts: Sequence[str | None], min_score: float
+) -> pa.Table:
+    """The columns that `opinions_table` takes: at least one row for each text, in order."""
+    too_long = np.array([len(text or "") > MAX_REVIEW_CHARS for text in texts], bool)
+    usable = [
+        "" if text is None or long else text for text, long in zip(texts, too_long, strict=True)
+    ]
+    corpus = split(usable)
+    numbers = students.vocabulary.look_up(corpus.words)
+    foreign = not_english(usable, corpus, numbers != UNKNOWN)
+    corpus = corpus.take(np.flatnonzero(~foreign[corpus.reviews]))
+
+    found = students.opinions(corpus.sentences.through(numbers))
+    sure = np.flatnonzero(np.minimum(found.aspects.max(1), found.sentiments.max(1)) >= min_score)
+    spans = found.spans.take(sure)
+    # Three kinds of rows: opinions, sentences without one, and reviews without a sentence.
+    silent = np.flatnonzero(np.bincount(spans.sentences, minlength=len(corpus)) == 0)
+    unread = np.flatnonzero(np.bincount(corpus.reviews, minlength=len(texts)) == 0)
+    sentences = np.concatenate([spans.sentences, silent])
+    reviews = np.concatenate([corpus.reviews[sentences], unread])
+    order = np.lexsort((np.pad(sentences, (0, len(unread))), reviews))
+
+    def column(values: Ints | Floats | pa.Array, rows: Ints | None = None) -> pa.Array:
+        """Values for the first rows (or for `rows`), null elsewhere, in the table's order."""
+        source = np.full(len(order), -1)
+        source[slice(len(values)) if rows is None else rows] = np.arange(len(values))
+        values = values if isinstance(values, pa.Array) else pa.array(values)
+        return values.take(pa.array(source[order], mask=source[order] < 0))
+
+    def quotes(owners: Ints, starts: Ints, ends: Ints) -> pa.Array:
+        places = zip(owners.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return pa.array([usable[owner][start:end] for owner, start, end in places], pa.string())
+
+    def names(choices: Sequence[str], chosen: Ints | Flags) -> pa.Array:
+        return pa.array(choices, pa.string()).take(pa.array(chosen, pa.int32()))
+
+    why = np.select([too_long[unread], foreign[unread]], [3, 4], 2)
+    status = np.concatenate([np.zeros(len(spans), int), np.ones(len(silent), int), why])
+    first, last = corpus.spans()
+    explicit = np.flatnonzero(spans.ends > spans.starts)
+    starts, ends = corpus.starts[spans.starts[explicit]], corpus.ends[spans.ends[explicit] - 1]
+    return pa.table(
+        {
+            "index": reviews[order].astype(np.int64),
+            "status": names(("ok", "no_aspect", "empty", "too_long", "not_english"), status[order]),
+            "sentence": column(quotes(corpus.reviews, first, last).take(sentences)),
+            "sentence_start": column(first[sentences]),
+            "sentence_end": column(last[sentences]),
+            "aspect": column(names(aspects, found.aspects[sure].argmax(1))),
+            "aspect_score": column(found.aspects[sure].max(1).clip(max=1).astype(np.float32)),
+            "sentiment": column(names(SENTIMENTS, found.sentiments[sure].argmax(1))),
+            "sentiment_score": column(found.sentiments[sure].max(1).astype(np.float32)),
+            "target": column(quotes(reviews[explicit], starts, ends), explicit),
+            "target_start": column(starts, explicit),
+            "target_end": column(ends, explicit),
+        }
+    )

@@ -1,0 +1,68 @@
+"""Stage: the co-attention network learns each target's sentiment."""
+
+from pathlib import Path
+
+from absa_core.config import AttentionSettings, Schedule
+from absa_core.stages.contract import Job, Report
+
+
+def co_attention(
+    job: Job,
+    corpus: Path,
+    lessons: Path,
+    cnns: Path,
+    tagger: Path,
+    labelled: Path | None,
+    settings: AttentionSettings,
+    weak_schedule: Schedule,
+    fine_schedule: Schedule,
+    *,
+    seed: int,
+) -> Report:
+    from dataclasses import replace
+
+    import torch
+
+    from absa_core.arrays import Ragged
+    from absa_core.classifiers.cnn import SentenceCNN
+    from absa_core.networks.fitting import seeded
+    from absa_core.readers.labelled import read_labelled
+    from absa_core.targets.fitting import fit, hold_out, new_network
+    from absa_core.targets.labelled import LabelledTargets
+    from absa_core.targets.tagger import Tagger, runs
+    from absa_core.targets.weak import weak_examples
+    from absa_core.teachers.labels import SoftLabels
+    from absa_core.teachers.lessons import read_vectors
+    from absa_core.text.corpus import Corpus
+
+    vocabulary, array = read_vectors(lessons)
+    vectors, reach = torch.from_numpy(array).to(job.device), settings.context_words
+    cnn = SentenceCNN.read(cnns / "sentiment.safetensors", job.device)
+
+    def judge(words: Ragged) -> SoftLabels:
+        return cnn.predict(vectors, vocabulary.merge(words))
+
+    with seeded(seed, job.threads) as random:
+        words = vocabulary.words(
+            Corpus.read(corpus).sample(weak_schedule.max_epoch_examples, random)
+        )
+        tags = Tagger.read(tagger / "tagger.safetensors", job.device).predict(vectors, words)
+        # The likeliest word stands in where nothing passes for a target.
+        spans = runs(words, tags.presence >= min(0.5, tags.presence.max()))
+        weak = weak_examples(words, spans, vocabulary, judge, reach, random)
+        network = new_network(vectors.shape[1], settings).to(job.device)
+        # Focal loss would flatten soft labels, and with them the scores that users see.
+        plain = replace(settings, focus=0)
+        curves = {
+            "loss": fit(network, vectors, weak, None, plain, weak_schedule, random, job.progress)[
+                "loss"
+            ]
+        }
+        if labelled:
+            own = LabelledTargets.of(read_labelled(labelled, part="teach"), labelled.name)
+            examples = own.examples(vocabulary, reach)
+            train, dev = (examples.take(rows) for rows in hold_out(own.spans.sentences, random))
+            tuned = fit(network, vectors, train, dev, settings, fine_schedule, random)
+            curves |= {f"fine_tuning_{name}": curve for name, curve in tuned.items()}
+    network.write(job.out / "co-attention.safetensors")
+    return Report({"weak_targets": len(weak)}, curves)

@@ -1,0 +1,104 @@
+"""Stage: soft labels for the corpus's sentences, and the word vectors that the students use."""
+
+from pathlib import Path
+
+from absa_core.config import TeachSettings
+from absa_core.records import POLARITIES, Seeds
+from absa_core.stages.contract import Job, Report
+
+_RARE = 0.005
+_OWN_LABELS_SHARE = 0.15
+
+
+def teach(
+    job: Job,
+    corpus: Path,
+    embedding: Path,
+    encoding: Path | None,
+    labels: Path | None,
+    seeds: Seeds,
+    settings: TeachSettings,
+    joint: bool,
+    *,
+    seed: int,
+) -> Report:
+    import numpy as np
+
+    from absa_core.readers.labelled import read_labelled
+    from absa_core.storage.columns import read_columns
+    from absa_core.teachers import encoder, panel
+    from absa_core.teachers.encoding import Encoding
+    from absa_core.teachers.lessons import TASKS, Lessons, write_vectors
+    from absa_core.teachers.lexicon import build_lexicon
+    from absa_core.teachers.material import Material, Teacher
+    from absa_core.teachers.own_labels import LabelTeacher, as_soft_labels
+    from absa_core.teachers.space import Space
+    from absa_core.teachers.topics import TopicTeacher
+    from absa_core.text.corpus import Corpus
+    from absa_core.text.sentences import split
+    from absa_core.text.tokens import words_of
+    from absa_core.topics.embedding import Embedding
+
+    text, topics = Corpus.read(corpus), Embedding.read(embedding)
+    encoded = Encoding.read(encoding) if encoding else None
+    space = Space.of(topics, encoded)
+    vocabulary, stored = space.vocabulary, space.for_students(settings.encoder_dimensions)
+    vectors, words = stored.astype(np.float32), vocabulary.words(text)
+    chosen = (
+        encoded.chosen
+        if encoded
+        else np.random.default_rng(seed).permutation(len(text))[: settings.max_sentences]
+    )
+    ratings = read_columns(corpus / "ratings.parquet")["rating"][text.reviews]
+    material = Material(vocabulary.merge(words), text.reviews, ratings, chosen)
+
+    teachers: list[Teacher] = [TopicTeacher(topics, settings, joint)]
+    if encoded:
+        teachers += [
+            encoder.SentenceTeacher(encoded, space),
+            encoder.WordTeacher(space),
+            encoder.SentimentModelTeacher(encoded),
+            encoder.RatingTeacher(encoded),
+        ]
+    own = None
+    if labels:
+        texts = read_labelled(labels, part="teach").texts
+        rows = vocabulary.merge(vocabulary.words(split([t.text for t in texts], whole=True)))
+        rarity = 1e-3 / (1e-3 + space.counts / space.counts.sum())
+        own = LabelTeacher(rows, *as_soft_labels(texts, list(seeds.aspects)), vectors, rarity)
+        teachers.append(own)
+
+    prior = settings.prior_weight * panel.aspect_prior(space.seeds, space.counts)
+    neutral = vocabulary.look_up(
+        " ".join(words_of(word)) for word in seeds.sentiments.get("neutral", ())
+    )
+    lexicon = build_lexicon(space, vectors, words, prior, neutral)
+    aspects, polarity = panel.consult(teachers, material)
+    about, feeling = panel.lessons_from(
+        material.terms.take(chosen), words.take(chosen), aspects + prior, polarity, lexicon
+    )
+
+    metrics, warnings = {}, []
+    for names, lessons in ((list(seeds.aspects), about), (POLARITIES, feeling)):
+        shares = np.bincount(lessons.labels.classes.argmax(1), minlength=len(names)) / len(chosen)
+        warnings += [
+            f"Hardly any sentence ({share:.1%}) looks like {name!r}, so the model may never say it. "
+            "Add such reviews, or seeds that your reviewers use."
+            for name, share in zip(names, shares, strict=True)
+            if share < _RARE
+        ]
+    feeling = Lessons.join(feeling, panel.negations(feeling, vocabulary, lexicon))
+    if own:
+        extra = []
+        for told in (own.aspects, own.sentiments):
+            rows_told = np.flatnonzero(~np.isnan(told.presence))
+            repeats = int(np.clip(_OWN_LABELS_SHARE * len(chosen) / max(len(rows_told), 1), 1, 10))
+            extra.append(Lessons(own.rows, told).take(np.tile(rows_told, repeats)))
+        about, feeling = Lessons.join(about, extra[0]), Lessons.join(feeling, extra[1])
+
+    for task, lessons in zip(TASKS, (about, feeling), strict=True):
+        lessons.write(job.out, task)
+        metrics[f"{task}_lessons"] = float(len(lessons.rows))
+    write_vectors(job.out, vocabulary, stored)
+    lexicon.write(job.out / "lexicon.parquet")
+    return Report(metrics, warnings=warnings)

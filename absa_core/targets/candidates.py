@@ -1,0 +1,55 @@
+"""Weak labels for the tagger: noun phrases that name a thing of some aspect."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import softmax
+
+from absa_core.arrays import Ragged, ranges
+from absa_core.targets.mentions import Spans
+from absa_core.targets.tagger import runs
+from absa_core.teachers.labels import SoftLabels
+from absa_core.teachers.lexicon import Lexicon
+from absa_core.text.usage import NOUN, token_classes
+from absa_core.text.vocabulary import Vocabulary
+
+K = dict(noun=0.5, sent=0.5, head=1.0, mod=0.8)
+
+
+def weak_tags(
+    words: Ragged, vocabulary: Vocabulary, lexicon: Lexicon, sentences: SoftLabels
+) -> SoftLabels:
+    """One label a token. `sentences` are the aspect CNN's predictions for the same rows."""
+    ids = words.values
+    is_noun = (token_classes(words, lexicon.usage)[:, NOUN] > K["noun"]) & (
+        lexicon.opinion[ids] < 0.5
+    )
+    spans = runs(words, is_noun)
+    places = ranges(spans.starts, spans.ends)
+    phrases = words.cut(spans.starts, spans.ends)
+    # The last word is the head: a "pizza place" is a place.
+    weight = lexicon.aspects.presence[phrases.values].copy()
+    weight *= K["mod"]
+    weight[phrases.bounds[1:] - 1] /= K["mod"]
+    presence = phrases.reduce(np.maximum, weight)
+    evidence = phrases.reduce(
+        np.add, lexicon.aspects.classes[phrases.values] * weight[:, None] ** 2
+    )
+    logits = np.log(evidence + 1e-9) + K["sent"] * np.log(sentences.classes[spans.sentences] + 1e-3)
+    tags = SoftLabels(sentences.classes[words.owners], np.zeros(len(ids), np.float32))
+    tags.classes[places] = softmax(logits, axis=1)[phrases.owners]
+    tags.presence[places] = presence[phrases.owners]
+    return tags
+
+
+def labelled_tags(
+    weak: SoftLabels, spans: Spans, named: Sequence[str | None], aspects: Sequence[str]
+) -> SoftLabels:
+    """Tags from people's spans. A span with no aspect of ours keeps the weak guess of one."""
+    tags = SoftLabels(weak.classes.copy(), np.zeros_like(weak.presence))
+    columns = {name.casefold(): column for column, name in enumerate(aspects)}
+    for start, end, name in zip(spans.starts, spans.ends, named, strict=True):
+        tags.presence[start:end] = 1
+        if (column := columns.get((name or "").casefold())) is not None:
+            tags.classes[start:end] = np.eye(len(aspects))[column]
+    return tags

@@ -1,0 +1,87 @@
+"""Teachers that stand on a pretrained sentence encoder.
+
+Sentence vectors carry far more than the seeds can point at. So each further source (the sentiment
+model's logits on a few sentences, the reviews' ratings) is fitted by a linear probe, which both
+spreads it to every encoded sentence and averages its noise away.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from absa_core.arrays import Floats, unit
+from absa_core.teachers.encoding import Encoding
+from absa_core.linear import ridge
+from absa_core.teachers.material import Evidence, Material, mean_directions
+from absa_core.teachers.space import Space
+from absa_core.teachers.topics import aspect_weights
+from absa_core.topics.seeds import ASPECT, SENTIMENT, seed_means
+
+_ASPECT_SCALE, _POLARITY_SCALE = 3.0, 4.0
+_MIN_RATED = 200
+
+
+def _polarity(scores: Floats) -> Floats:
+    return _POLARITY_SCALE * scores / max(float(scores.std()), 1e-9)
+
+
+def _aspects(scores: Floats) -> Floats:
+    return _ASPECT_SCALE * scores / max(float(scores.std(1).mean()), 1e-9)
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceTeacher:
+    """Compares each sentence's vector with the seeds' vectors."""
+
+    encoding: Encoding
+    space: Space
+
+    def __call__(self, material: Material) -> Evidence:
+        words, sentences = self.space.encoded, self.encoding.sentences
+        aspects = unit(seed_means(self.space.seeds, unit(words), ASPECT))
+        positive, negative = seed_means(self.space.seeds, words, SENTIMENT)
+        about = unit(sentences - sentences.mean(0)) @ aspects.T
+        return Evidence(_aspects(about), _polarity(sentences @ (positive - negative)))
+
+
+@dataclass(frozen=True, slots=True)
+class WordTeacher:
+    """Compares the encoder's vectors of a sentence's telling words with the seeds'."""
+
+    space: Space
+
+    def __call__(self, material: Material) -> Evidence:
+        words, rows = unit(self.space.encoded), material.terms.take(material.chosen)
+        aspects = unit(seed_means(self.space.seeds, words, ASPECT))
+        weights = aspect_weights(words @ aspects.T, self.space.vocabulary)[rows.values]
+        return Evidence(_aspects(mean_directions(rows, weights, words, aspects)))
+
+
+@dataclass(frozen=True, slots=True)
+class SentimentModelTeacher:
+    encoding: Encoding
+
+    def __call__(self, material: Material) -> Evidence:
+        sentences, logits = self.encoding.sentences, self.encoding.polarity
+        read = ~np.isnan(logits)
+        if not read.any():
+            return Evidence()
+        return Evidence(polarity=_polarity(ridge(sentences[read], logits[read], sentences, 1.5)))
+
+
+@dataclass(frozen=True, slots=True)
+class RatingTeacher:
+    """Takes the upper part of the rating scale for praise, and the rest for complaint."""
+
+    encoding: Encoding
+
+    def __call__(self, material: Material) -> Evidence:
+        sentences, ratings = self.encoding.sentences, material.ratings[material.chosen]
+        rated = ~np.isnan(ratings)
+        if rated.sum() < _MIN_RATED:
+            return Evidence()
+        lowest, highest = np.quantile(ratings[rated], [0.005, 0.995])
+        signs = np.where(ratings[rated] > (lowest + highest) / 2, 1.0, -1.0)
+        if min((signs > 0).sum(), (signs < 0).sum()) < _MIN_RATED / 4:
+            return Evidence()
+        return Evidence(polarity=_polarity(ridge(sentences[rated], signs, sentences, 1.5)))

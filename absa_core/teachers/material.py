@@ -1,0 +1,46 @@
+"""What teachers are shown, and the interface that they share."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+
+from absa_core.arrays import Floats, Ints, Ragged, unit
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """A corpus's sentences in terms, each one's review and rating (or NaN), and those to label."""
+
+    terms: Ragged
+    reviews: Ints
+    ratings: Floats
+    chosen: Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A teacher's logits for the chosen sentences; None for a task it has no view on.
+
+    `aspects` has a column for each aspect. `polarity` is positive against negative.
+    """
+
+    aspects: Floats | None = None
+    polarity: Floats | None = None
+    weight: float = 1
+
+
+class Teacher(Protocol):
+    def __call__(self, material: Material) -> Evidence: ...
+
+
+def mean_directions(
+    rows: Ragged, weights: Floats, vectors: Floats, onto: Floats | None = None
+) -> Floats:
+    """The direction of each row's weighted mean vector, or its products with the rows of `onto`."""
+    bags = sparse.csr_array(
+        (weights.astype(np.float32), rows.values, rows.bounds), (len(rows), len(vectors))
+    )
+    parts = (unit(bags[start : start + 20_000] @ vectors) for start in range(0, len(rows), 20_000))
+    return np.concatenate([part if onto is None else part @ onto.T for part in parts])

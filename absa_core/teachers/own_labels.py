@@ -1,0 +1,72 @@
+"""The user's own labels as a teacher."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from absa_core.arrays import Floats, Ragged
+from absa_core.errors import InputError
+from absa_core.records import POLARITIES, LabelledText
+from absa_core.teachers.labels import SoftLabels
+from absa_core.linear import ridge
+from absa_core.teachers.material import Evidence, Material, mean_directions
+
+# With this many labelled texts, the teacher weighs half as much as one of the others.
+_HALF_WEIGHT = 200
+
+
+def as_soft_labels(
+    texts: Sequence[LabelledText], aspects: Sequence[str]
+) -> tuple[SoftLabels, SoftLabels]:
+    """Aspect and sentiment labels. `presence` is NaN where a text's labels do not tell."""
+    columns = {name.casefold(): column for column, name in enumerate(aspects)}
+    about, feeling = np.zeros((len(texts), len(aspects))), np.zeros((len(texts), 2))
+    presence = np.full((len(texts), 2), np.nan)
+    for row, text in enumerate(texts):
+        named = [label.aspect for label in text.labels if label.aspect is not None]
+        said = [label.sentiment for label in text.labels if label.sentiment is not None]
+        if unknown := [name for name in named if name.casefold() not in columns]:
+            raise InputError(
+                f"The labels name the aspect {unknown[0]!r}, but the aspects are "
+                f"{', '.join(aspects)}. Correct the label, or add the aspect."
+            )
+        about[row, [columns[name.casefold()] for name in named]] = 1
+        feeling[row] = [said.count(polarity) for polarity in POLARITIES]
+        if named or not text.labels:
+            presence[row, 0] = bool(named)
+        if said:
+            presence[row, 1] = feeling[row].any()
+    return SoftLabels(_shares(about), presence[:, 0]), SoftLabels(_shares(feeling), presence[:, 1])
+
+
+def _shares(counts: Floats) -> Floats:
+    shares: Floats = (counts + 1e-6) / (counts + 1e-6).sum(1, keepdims=True)
+    return shares
+
+
+@dataclass(frozen=True, slots=True)
+class LabelTeacher:
+    """Spreads the labels over the corpus, by a linear probe on mean word vectors."""
+
+    rows: Ragged
+    aspects: SoftLabels
+    sentiments: SoftLabels
+    vectors: Floats
+    word_weights: Floats
+
+    def __call__(self, material: Material) -> Evidence:
+        known, wanted = (
+            mean_directions(rows, self.word_weights[rows.values], self.vectors)
+            for rows in (self.rows, material.terms.take(material.chosen))
+        )
+
+        def logits(labels: SoftLabels) -> Floats | None:
+            told = labels.presence > 0
+            if len(set(labels.classes[told].argmax(1))) < 2:
+                return None
+            return 12 * ridge(known[told], labels.classes[told], wanted, 1.0)
+
+        feeling = logits(self.sentiments)
+        polarity = None if feeling is None else feeling[:, 0] - feeling[:, 1]
+        return Evidence(logits(self.aspects), polarity, len(known) / (len(known) + _HALF_WEIGHT))
