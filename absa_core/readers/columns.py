@@ -95,10 +95,11 @@ class _Chooser:
         ]
         bodies = [name for name in prose if not names.is_title(name)]
         # A column `feedback` may hold 0 and 1, and `review` may hold `positive` and `negative`.
-        worded = [name for name in named if self._words(name) and not self._is_category(name)]
+        worded = [name for name in named if self._words(name) and not self._is_coded(name)]
         empty = [name for name in named if names.is_plainly_text(name) and not self._sample(name)]
         if worded:
-            return self._only([name for name in worded if self._words(name) >= 2] or worded)
+            longest = max(map(self._words, worded))
+            return self._only([name for name in worded if self._rivals(name, longest)])
         if empty or (named and not bodies):
             return (empty or [name for name in named if self._words(name)] or named)[0]
         if not prose:
@@ -188,9 +189,16 @@ class _Chooser:
             else 0
         )
 
-    def _is_category(self, name: str) -> bool:
+    def _rivals(self, name: str, longest: float) -> bool:
+        """Whether a column is to be taken seriously beside one of `longest` words."""
+        least = 2 if names.is_plainly_text(name) else _PROSE_WORDS
+        return self._words(name) >= least or 2 * self._words(name) > longest
+
+    def _is_coded(self, name: str) -> bool:
+        """Whether the values are dates, or a few labels."""
         sample = self._sample(name)
-        return len(sample) >= 20 and len(set(sample)) <= 5 and self._words(name) < 2
+        labels = len(sample) >= 20 and len(set(sample)) <= 5 and self._words(name) < 2
+        return labels or (self._words(name) < 8 and self._share_of_dates(name, None) > 0.9)
 
     def _is_prose(self, name: str) -> bool:
         return self._words(name) >= _PROSE_WORDS and self._share_of_dates(name, None) < 0.5

@@ -50,8 +50,13 @@ def check_damage(spool: Spool, summary: FileSummary, skip_damaged: bool, doubts:
         f"{summary.path}: {summary.damaged:,} of {summary.rows:,} rows are damaged: {reasons}."
     )
     if 2 * summary.damaged > summary.rows and not skip_damaged:
+        intact = summary.rows - summary.damaged
         raise InputError(
-            f"{account} Export the file again, or give --skip-damaged to go on with the "
-            f"{summary.rows - summary.damaged:,} intact rows."
+            f"{account} Export the file again, or "
+            + (
+                f"give --skip-damaged to go on with the {intact:,} intact rows."
+                if intact
+                else "check its name, --encoding and --separator."
+            )
         )
     doubts.append(f"{account} They have the status `damaged`, and are not analysed.")

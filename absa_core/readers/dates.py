@@ -97,7 +97,9 @@ def settle_order(column: Iterable[pa.Array]) -> str | None:
 def read_dates(raw: pa.Array, order: str | None, as_of: date | None) -> Dates:
     """Times with a zone become UTC. What cannot be read becomes null."""
     if (moment := _iso(raw)) is not None:
-        precision = pc.if_else(moment.is_valid(), "day", pa.scalar(None, pa.string()))
+        precision = pa.repeat("day", len(raw))
+        if moment.null_count:
+            precision = pc.if_else(moment.is_valid(), precision, None)
         return Dates(moment, precision)
     distinct = raw.dictionary_encode()
     days, clock = _split_clock(distinct.dictionary)
@@ -130,7 +132,7 @@ def _iso(raw: pa.Array) -> pa.Array | None:
     """The usual case, at Arrow's speed: every value is ISO 8601, all with a zone or all without."""
     if raw.null_count == len(raw):
         return pa.nulls(len(raw), pa.timestamp("ms"))
-    first = raw.drop_null().slice(0, 1)
+    first = raw.drop_null()[:1]
     for zone in (None, "UTC"):
         try:
             # A failing cast is slow, since it goes on through every value.
@@ -138,8 +140,8 @@ def _iso(raw: pa.Array) -> pa.Array | None:
             moment = raw.cast(pa.timestamp("us", zone)).cast(pa.timestamp("ms"), safe=False)
         except pa.ArrowInvalid:
             continue
-        years = pc.min_max(pc.year(moment)).as_py()
-        return moment if years["min"] in _YEARS and years["max"] in _YEARS else None
+        ends = pc.min_max(moment).values()
+        return moment if all(pc.year(end).as_py() in _YEARS for end in ends) else None
     return None
 
 

@@ -1,6 +1,5 @@
 """One input, once its cells are spooled: its roles, its dates and ratings, and its doubts."""
 
-from collections import Counter
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -12,6 +11,7 @@ from absa_core.readers import names
 from absa_core.readers.cells import CONTENT, REASON, as_text, has_text
 from absa_core.readers.columns import Columns, choose_columns
 from absa_core.readers.dates import read_dates, settle_order, why_unread
+from absa_core.readers.doubts import Doubts
 from absa_core.readers.identity import (
     Hashes,
     combine,
@@ -31,21 +31,6 @@ _CONTEXT = ("date", "date_precision", "rating", "date_raw", "rating_raw")
 
 _TOTAL = r"^\s*(grand |sub)?(totals?|sum|average|mean):?\s*$"
 
-_DOUBTS = {
-    "order": "have dates such as {value!r}, left empty since the column does not show whether day "
-    "or month comes first. Give --date-order dmy or --date-order mdy.",
-    "as_of": "have dates such as {value!r}, which were left empty. Give the day of the export, as "
-    "in --as-of 2024-06-30.",
-    "form": "have dates such as {value!r}, which could not be read and were left empty. If the "
-    "column is the wrong one, give --date-column.",
-    "rating": "have ratings such as {value!r}, which could not be read and were left empty. If the "
-    "column is the wrong one, give --rating-column.",
-    "spill": "spill into columns that have no name, as with {value!r}. An unquoted separator has "
-    "probably cut their text short and shifted their other cells; export them again.",
-    "title": 'have a title but no text. Give --title-column "{value}" to analyse titles too.',
-    "total": "have no text and say {value!r}. They were taken for totals, and given no rating.",
-}
-
 
 @dataclass(frozen=True, slots=True)
 class Identity:
@@ -64,8 +49,7 @@ class Export:
     ) -> None:
         self.spool, self.summary = spool, summary
         self._as_of = options.as_of_day
-        self._counts: Counter[str] = Counter()
-        self._examples: dict[str, str] = {}
+        self._doubts = Doubts()
         # A reviews table that was saved and is read again keeps what was worked out then.
         self._ours = (
             set(REVIEWS.names) <= set(spool.names)
@@ -107,7 +91,10 @@ class Export:
         if any(ids.null_count for ids in given):
             seed = np.concatenate(seeds)
             made = np.split(combine(seed, occurrences(seed)[1]), np.cumsum(self.spool.sizes)[:-1])
-            given = [pc.coalesce(ids, spell(ours)) for ids, ours in zip(given, made, strict=True)]
+            given = [
+                spell(ours) if ids.null_count == len(ids) else pc.coalesce(ids, spell(ours))
+                for ids, ours in zip(given, made, strict=True)
+            ]
         return Identity(given, np.concatenate(keys), np.concatenate(comparable))
 
     def content(self, batch: int) -> dict[str, pa.Array]:
@@ -119,17 +106,19 @@ class Export:
         dates = read_dates(date_raw, self._order, self._as_of)
         if dates.moment.null_count > date_raw.null_count:
             for cause, values in why_unread(date_raw, dates, self._order).items():
-                self._note(cause, values)
+                self._doubts.note(cause, values)
         rating_raw = self._cells(self.columns.rating, batch)
         rating = read_ratings(rating_raw, self._scale)
-        self._note("rating", rating_raw.filter(pc.and_(has_text(rating_raw), rating.is_null())))
+        self._doubts.note(
+            "rating", rating_raw.filter(pc.and_(has_text(rating_raw), rating.is_null()))
+        )
         self._note_stray_text(text, batch)
         if text.null_count:
             label = self._cells(self.spool.names[0], batch)
             total = pc.and_(
                 text.is_null(), pc.match_substring_regex(label, _TOTAL, ignore_case=True)
             )
-            self._note("total", label.filter(total))
+            self._doubts.note("total", label.filter(total))
             rating = pc.if_else(total.fill_null(False), None, rating)
         context = (dates.moment, dates.precision, rating, date_raw, rating_raw)
         damaged = self.spool.get(REASON, batch).is_valid()
@@ -137,14 +126,7 @@ class Export:
 
     def doubts(self) -> list[str]:
         """What `content` met, once it has been asked for every batch."""
-        # Where most rows fill a column without a name, it is an ordinary column.
-        if 2 * self._counts["spill"] > self.summary.rows:
-            del self._counts["spill"]
-        return [
-            f"{self.summary.path}: {count:,} of {self.summary.rows:,} rows "
-            + _DOUBTS[kind].format(value=self._examples[kind])
-            for kind, count in self._counts.items()
-        ]
+        return self._doubts.messages(self.summary.path, self.summary.rows)
 
     def _cells(self, name: str | None, batch: int) -> pa.Array:
         return as_text(self.spool.get(name, batch))
@@ -163,12 +145,8 @@ class Export:
     def _days(self, batch: int) -> NDArray[np.int64]:
         """The day of each absolute date, since one export may give a time that another omits."""
         dates = read_dates(self._cells(self.columns.date, batch), self._order, None)
-        return np.asarray(dates.moment.cast(pa.int64()).fill_null(-(2**62))) // _DAY_MS
-
-    def _note(self, kind: str, values: pa.Array) -> None:
-        if len(values):
-            self._counts[kind] += len(values)
-            self._examples.setdefault(kind, values[0].as_py()[:60])
+        since = dates.moment.cast(pa.int64()).fill_null(-(2**62))
+        return np.asarray(np.asarray(since) // _DAY_MS)
 
     def _note_stray_text(self, text: pa.Array, batch: int) -> None:
         columns = self.spool.names
@@ -177,8 +155,8 @@ class Export:
         )
         if last_named is not None and (unnamed := columns[last_named + 1 :]):
             spilled = pc.coalesce(*(self._cells(name, batch) for name in unnamed))
-            self._note("spill", spilled.filter(has_text(spilled)))
+            self._doubts.note("spill", spilled.filter(has_text(spilled)))
         titles = [name for name in self.others if names.is_review_title(name)]
         if titles and self.columns.title is None and text.null_count:
             alone = pc.and_(has_text(self._cells(titles[0], batch)), text.is_null())
-            self._note("title", pa.repeat(titles[0], pc.sum(alone).as_py()))
+            self._doubts.note("title", pa.repeat(titles[0], pc.sum(alone).as_py()))

@@ -1,7 +1,6 @@
 """Give each review an id that lasts from export to export, and find the repeated ones."""
 
 import unicodedata
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -27,17 +26,17 @@ def _plain(text: str) -> str:
 def hash_texts(texts: pa.Array) -> Hashes:
     """Equal for texts that differ only in their line ends, outer space or form of accents."""
     texts = pc.utf8_trim_whitespace(texts).fill_null("")
-    offsets = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
-    data = (texts.buffers()[2] or pa.py_buffer(b"")).to_pybytes()
-    spans = pairwise(offsets.tolist())
-    hashes = np.array([xxh3_64_intdigest(data[start:end]) for start, end in spans], np.uint64)
-    # In UTF-8, a combining accent starts with CC or CD.
+    encoded = texts.cast(pa.binary()).to_numpy(zero_copy_only=False)
+    hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+    # Few texts need more. In UTF-8, a combining accent starts with CC or CD.
+    data = b"".join(encoded.tolist())
+    unusual: set[int] = set()
     for octet in (b"\r", b"\xcc", b"\xcd"):
         if octet in data:
-            found = np.flatnonzero(np.frombuffer(data, np.uint8)[: offsets[-1]] == ord(octet))
-            for row in np.unique(np.searchsorted(offsets, found, "right") - 1).tolist():
-                plain = _plain(data[offsets[row] : offsets[row + 1]].decode())
-                hashes[row] = xxh3_64_intdigest(plain.encode())
+            places = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(octet))
+            unusual.update(np.searchsorted(np.cumsum(pc.binary_length(texts)), places, "right"))
+    for row in unusual:
+        hashes[row] = xxh3_64_intdigest(_plain(encoded[row].decode()).encode())
     return hashes
 
 
@@ -58,11 +57,13 @@ def combine(hashes: Hashes, numbers: NDArray[np.int64] | Hashes) -> Hashes:
 
 def occurrences(keys: Hashes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For each key, the position of the first that equals it, and how many such come before it."""
-    order = np.argsort(keys, kind="stable")
+    order = np.argsort(keys)
     ranked = keys[order]
     starts = np.arange(len(keys))
     starts[1:][ranked[1:] == ranked[:-1]] = 0
     np.maximum.accumulate(starts, out=starts)
+    # Equal keys are put in order afterwards, which is several times quicker than a stable sort.
+    order = np.sort(starts << 32 | order) & 0xFFFFFFFF
     first, number = np.empty_like(order), np.empty_like(order)
     first[order] = order[starts]
     number[order] = np.arange(len(keys)) - starts

@@ -121,7 +121,7 @@ def _checked(name: str, claimed: list[ClaimedText]) -> list[LabelledText]:
 
 
 def _as_counted(text: ClaimedText) -> str:
-    """The text with its accents composed, if the offsets were counted before a program split them."""
+    """The text with accents composed, if its offsets were counted before they were split."""
     composed = unicodedata.normalize("NFC", text.text)
     try:
         for claim in text.claims if composed != text.text else ():

@@ -20,12 +20,12 @@ _DATE |= _words("month year day at when updated modified")
 
 # Words that say that the column is about something other than the review itself.
 _ELSEWHERE = _words(
-    "reply replied owner developer manager management author reviewer birth joined scraped crawled "
+    "reply replied owner developer manager management author birth joined scraped crawled "
     "count total num number helpful helpfulness vote like url link image photo"
 )
 _NOT_TEXT = _words(
     "name type status language lang source category sentiment label length address location city "
-    "country email tag version"
+    "country email tag version username"
 )
 _NOT_RATING = _words("avg average mean sentiment confidence distribution")
 _OF_A_REVIEW = _words("review comment feedback response respondent submission record unique tweet")
@@ -34,6 +34,8 @@ _OF_A_REVIEW = _words("review comment feedback response respondent submission re
 @lru_cache(maxsize=8192)
 def words_of(name: str) -> frozenset[str]:
     """`reviews.dateAdded` has the words review, date and added."""
+    # Feeds wrap each value in an object, as in `content.label`.
+    name = re.sub(r"(?<=.)\.(label|value)$", "", name)
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     words: set[str] = set()
     for word in re.findall(r"[^\W_]+", spaced.casefold()):
@@ -104,7 +106,7 @@ def rating_rank(name: str) -> int:
     words = words_of(name)
     if not words & _RATING or words & (_ELSEWHERE | _NOT_RATING | _ID | {"date"}):
         return 0
-    plain = words <= _RATING | _OF_A_REVIEW | {"user", "customer"}
+    plain = words <= _RATING | _OF_A_REVIEW | {"user", "customer", "reviewer"}
     return 1 + 2 * plain + bool(words & {"rating", "star"})
 
 

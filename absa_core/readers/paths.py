@@ -43,16 +43,11 @@ def _expand(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if path.is_dir():
-        files = sorted(
-            file
-            for file in path.rglob("*")
-            if is_review_file(file)
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        )
+        files = sorted(filter(is_review_file, path.iterdir()))
         if not files:
             raise InputError(
                 f"The folder {path} holds no review file ({', '.join(REVIEW_SUFFIXES)}, or one of "
-                "them with .gz). Name the file itself, or another folder."
+                "them with .gz). Name the file; for subfolders, give a pattern like **/*.csv."
             )
         return files
     if path.exists():

@@ -67,9 +67,8 @@ def _read_short(text: str) -> _Rating | None:
     if not (match := _RATING.fullmatch(text)):
         return None
     value = float(match["value"].replace(",", "."))
-    scale = (
-        100.0 if match["percent"] else match["scale"] and float(match["scale"].replace(",", "."))
-    )
+    stated = "100" if match["percent"] else match["scale"]
+    scale = float(stated.replace(",", ".")) if stated else None
     if not math.isfinite(value) or (scale is not None and not value <= scale > 0):
         return None
     return _Rating(value, scale)

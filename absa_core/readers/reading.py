@@ -20,6 +20,7 @@ from absa_core.readers.files import open_input
 from absa_core.readers.identity import occurrences
 from absa_core.readers.names import unused_name
 from absa_core.readers.options import ReadOptions
+from absa_core.readers.overlap import store_each
 from absa_core.readers.paths import Paths, find_inputs
 from absa_core.readers.sources import read_batches
 from absa_core.readers.spool import Spool
@@ -106,13 +107,14 @@ def read_files(
     namesakes = Counter(file.name for file in files)
     summary = Summary()
     exports: list[tuple[str | None, Export]] = []
-    with tempfile.SpooledTemporaryFile(16 * limits.MIB, dir=scratch and str(scratch)) as store:
+    with tempfile.SpooledTemporaryFile(
+        16 * limits.MIB, dir=str(scratch) if scratch else None
+    ) as store:
         for path in files:
             spool, read = Spool(store), FileSummary(storable(str(path)), format="")
             summary.files.append(read)
             with open_input(path) as file:
-                for batch in read_batches(file, options, read, summary.warnings):
-                    spool.append(batch)
+                store_each(read_batches(file, options, read, summary.warnings), spool.append)
             read.rows = sum(spool.sizes)
             if not read.rows:
                 summary.warnings.append(f"{read.path} has no rows.")

@@ -1,7 +1,6 @@
 """Reviews from files or from memory, as one table whose columns are those of `REVIEWS`."""
 
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -12,6 +11,7 @@ import pyarrow.parquet as pq
 
 from absa_core.readers.formats.arrow import table_of
 from absa_core.readers.options import ReadOptions
+from absa_core.readers.overlap import store_each
 from absa_core.readers.paths import Paths
 from absa_core.readers.reading import Reading, read_files, read_table
 from absa_core.readers.summary import Summary
@@ -99,20 +99,10 @@ def ingest(
         repetitive = [
             name for name in reading.schema.names if name not in ("row", "review_id", "text")
         ]
-        with (
-            pq.ParquetWriter(
-                partial, reading.schema, use_dictionary=repetitive, write_statistics=False
-            ) as writer,
-            ThreadPoolExecutor(1) as background,
-        ):
-            # One batch is compressed while the next is prepared.
-            writing = None
-            for batch in filter(len, reading.batches()):
-                if writing:
-                    writing.result()
-                writing = background.submit(writer.write_table, batch)
-            if writing:
-                writing.result()
+        with pq.ParquetWriter(
+            partial, reading.schema, use_dictionary=repetitive, write_statistics=False
+        ) as writer:
+            store_each(filter(len, reading.batches()), writer.write_table)
         reading.write_rejects(rejects or out.with_suffix(".rejects.csv"))
     return reading.summary
 

@@ -1,5 +1,6 @@
 """Tell a file's format, and read it into batches of cells."""
 
+import re
 from collections.abc import Generator, Iterator
 
 import pyarrow as pa
@@ -117,8 +118,11 @@ def _under(header: Header | None, summary: FileSummary, doubts: list[str]) -> It
 
 
 def _is_table(file: InputFile, encoding: str) -> bool:
-    """Excel saves a table with tabs as .txt."""
-    cells = next(numbered_lines(file, encoding), (0, ""))[1].split("\t")
-    return (
-        len(cells) > 1 and all(len(cell) <= 60 for cell in cells) and names.roles_named(cells) > 0
-    )
+    """Excel saves a table with tabs as .txt, and some programs one with commas."""
+    first = next(numbered_lines(file, encoding), (0, ""))[1][:10_000]
+    cells = first.split("\t") if "\t" in first else re.split("[,;]", first)
+    if len(cells) < 2 or any(len(cell) > 60 for cell in cells):
+        return False
+    if "\t" in first:
+        return names.roles_named(cells) > 0
+    return names.roles_named(cells) > 1 and any(map(names.is_plainly_text, cells))

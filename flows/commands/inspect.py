@@ -1,6 +1,7 @@
 """Show how review files are read: the columns chosen, the rows, and the first texts."""
 
 from argparse import ArgumentParser, Namespace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from warnings import warn
@@ -32,7 +33,7 @@ def run(args: Namespace) -> dict[str, Any]:
     from absa_core.readers.reading import read_files
 
     first: list[dict[str, Any]] = []
-    ends = []
+    ends: list[datetime] = []
     with read_files(args.reviews, options) as reading:
         for batch in reading.batches():
             ends += filter(None, pc.min_max(batch["date"]).as_py().values())

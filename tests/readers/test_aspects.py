@@ -10,7 +10,8 @@ CLEAN = {"food": ("pasta", "wine list"), "service": ("check-in", "café")}
     "content",
     [
         "aspects:\n  food: [pasta, wine list]\n  service: [check-in, café]\n",
-        'Aspects:\r\n  FOOD: [" Pasta ", wine  list, pasta, food]\r\n  service: [check-in, cafe\u0301,]',
+        'Aspects:\r\n  FOOD: [" Pasta ", wine  list, pasta, food]\r\n'
+        "  service: [check-in, cafe\u0301,]",
         "aspects:\n\tfood: pasta, wine list\n\tservice:\n\t\t- check-in\n\t\t- café\n",
         "```yaml\naspects:\n- food: [“pasta”, wine\xa0list]\n- service: check-in; café\n```\n",
         '\ufeff{"aspects": {"food": ["pasta", "wine list"], "service": ["check-in", "café"]}}',

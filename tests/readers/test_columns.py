@@ -16,6 +16,12 @@ OTHER = "Thank you for telling us and do come again."
         ("verified_reviews,feedback", f"{BODY},0"),
         ("content,replyContent", f"{BODY},{OTHER}"),
         ("text,responseFromOwnerText,reviewUrl", f"{BODY},{OTHER},https://example.com/a"),
+        (
+            "Review Shop,Review Created Long Ago On,Review Content",
+            f"Old Town,5 Jan 2024 10:00 AM,{BODY}",
+        ),
+        ("title.label,content.label,content.type", f"Cold,{BODY},text"),
+        ("hotel,reviewer_comments", f"Harbour,{BODY}"),
         ("product_description,comments", f"{OTHER},{BODY}"),
         ("review_type,review_body,review", f"guest,{BODY},positive"),
     ],

@@ -94,9 +94,10 @@ def test_a_wrong_encoding_is_named_as_the_cause(saved):
         read_reviews(saved(as_csv()), encoding="klingon")
 
 
-def test_gzip_and_excels_unicode_text(saved):
+def test_gzip_and_tables_saved_as_txt(saved):
     assert_reads_as_clean(read_reviews(saved(gzip.compress(as_csv().encode()), "r.csv.gz")))
     assert_reads_as_clean(read_reviews(saved(as_csv(delimiter="\t"), "r.txt", "utf-16")))
+    assert_reads_as_clean(read_reviews(saved(as_csv(), "r.txt")))
     with pytest.raises(InputError, match="cut-off gzip"):
         read_reviews(saved(gzip.compress(as_csv().encode())[:-20], "r.csv.gz"))
 

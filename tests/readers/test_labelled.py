@@ -27,6 +27,11 @@ def semeval(*sentences):
     )
 
 
+def opinion(target, category, polarity, start, end):
+    span = f'from="{start}" to="{end}"'
+    return f'<Opinion target="{target}" category="{category}" polarity="{polarity}" {span}/>'
+
+
 def term(word, polarity, start):
     return (
         f'<aspectTerm term="{word}" polarity="{polarity}" from="{start}" to="{start + len(word)}"/>'
@@ -39,7 +44,8 @@ def term(word, polarity, start):
         (
             "2014.xml",
             semeval(
-                f"<text>{XML_TEXT}</text>{term('steak', 'positive', 4)}{term('tea', 'negative', 25)}"
+                f"<text>{XML_TEXT}</text>"
+                f"{term('steak', 'positive', 4)}{term('tea', 'negative', 25)}"
                 '<aspectCategory category="food" polarity="conflict"/>'
             ),
         ),
@@ -47,10 +53,10 @@ def term(word, polarity, start):
             "2016.xml",
             semeval(
                 f"<text>{XML_TEXT}</text>"
-                '<Opinion target="steak" category="FOOD#QUALITY" polarity="positive" from="4" to="9"/>'
-                '<Opinion target="steak" category="FOOD#PRICES" polarity="positive" from="4" to="9"/>'
-                '<Opinion target="NULL" category="PLACE#GENERAL" polarity="neutral" from="0" to="0"/>'
-                '<Opinion target="tea" category="DRINKS#QUALITY" polarity="negative" from="25" to="28"/>'
+                + opinion("steak", "FOOD#QUALITY", "positive", 4, 9)
+                + opinion("steak", "FOOD#PRICES", "positive", 4, 9)
+                + opinion("NULL", "PLACE#GENERAL", "neutral", 0, 0)
+                + opinion("tea", "DRINKS#QUALITY", "negative", 25, 28)
             ),
         ),
         (
@@ -82,8 +88,8 @@ def test_sentences_have_one_label_and_opinions_any_number(saved):
         "opinions",
         (texts[0], LabelledText("Rude staff", (service, food)), LabelledText("We went", ())),
     )
-    opinion = {"aspect": "food", "sentiment": "positive", "start": None, "end": None}
-    nested = jsonl({"text": "Good soup", "opinions": [opinion]})
+    label = {"aspect": "food", "sentiment": "positive", "start": None, "end": None}
+    nested = jsonl({"text": "Good soup", "opinions": [label]})
     assert read_labelled(saved(nested, "o.jsonl")) == LabelledSet("opinions", texts[:1])
 
 

@@ -88,10 +88,7 @@ def table_of(reviews: Any) -> pa.Table:
     if isinstance(reviews, pa.Table | pa.RecordBatch):
         table = pa.table(reviews)
     elif hasattr(reviews, "iloc") and hasattr(reviews, "columns"):
-        named = [name for name in reviews.index.names if name and name not in reviews.columns]
-        frame = reviews.reset_index(named) if named else reviews
-        columns = [_column(frame.iloc[:, at]) for at in range(frame.shape[1])]
-        table = pa.table(columns, names=clean_names(frame.columns))
+        table = _from_pandas(reviews)
     elif hasattr(reviews, "columns") and hasattr(reviews, "__arrow_c_stream__"):
         table = pa.table(reviews)
     elif isinstance(reviews, Mapping):
@@ -106,6 +103,13 @@ def table_of(reviews: Any) -> pa.Table:
         else:
             table = pa.table({"text": _texts(values)})
     return _decoded(_flat("The table", table))
+
+
+def _from_pandas(frame: Any) -> pa.Table:
+    if named := [name for name in frame.index.names if name and name not in frame.columns]:
+        frame = frame.reset_index(named)
+    columns = [_column(frame.iloc[:, at]) for at in range(frame.shape[1])]
+    return pa.table(columns, names=clean_names(frame.columns))
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> pa.Table:

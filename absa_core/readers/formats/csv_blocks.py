@@ -35,11 +35,12 @@ def parse_block(data: bytes, dialect: Dialect, header: Header) -> tuple[pa.Table
     if not len(outside):
         return None
     lines, size = int(outside[-1]) + 1, int(ends[outside[-1]]) + 1
-    quotes = quotes[quotes < size]
+    quotes = quotes[: np.searchsorted(quotes, size)]
     # An opening quote follows one of these and a closing quote comes before one. The first byte's
     # predecessor wraps round to the block's last, which ends a line.
-    neighbours = np.concatenate([octets[quotes[::2] - 1], octets[quotes[1::2] + 1]])
-    if not np.isin(neighbours, [ord(dialect.separator), _QUOTE, _LF, _CR]).all():
+    quotes[::2] -= 1
+    quotes[1::2] += 1
+    if octets.take(quotes).tobytes().translate(None, dialect.separator.encode() + b'"\n\r'):
         return None
     try:
         table = pyarrow.csv.read_csv(
