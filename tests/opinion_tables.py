@@ -15,7 +15,7 @@ ASIDES = (
     "The parking was a nightmare.",
     "We circled twice for parking.",
     "I will be back.",
-    "The website kept crashing.",
+    "Their website is hard to use.",
 )
 
 

@@ -1,0 +1,1 @@
+"""From a table of opinions to figures, and from figures to one HTML page."""

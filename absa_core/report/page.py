@@ -1,0 +1,79 @@
+"""Write the report: one HTML file that needs nothing outside itself."""
+
+import base64
+import hashlib
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from absa_core.errors import InputError
+from absa_core.report.aggregates import THIN
+from absa_core.report.periods import label
+from absa_core.report.significance import FALSE_ALARM_RATE
+from absa_core.report.source import Opinions, as_opinions
+from absa_core.report.summary import Summary, summary_of
+from absa_core.report.tally import tally
+from absa_core.report.themes import find_themes
+from absa_core.report.view import page_content
+from absa_core.storage.atomic import atomic_file
+from absa_core.storage.schemas import read_provenance
+
+_SCRIPTS = {
+    "plotly": ["package_data/plotly.min.js"],
+    "absa_core.report": ["templates/quotes.js", "templates/charts.js", "templates/tables.js"],
+}
+
+
+def write_report(
+    opinions: Opinions,
+    out: str | Path,
+    *,
+    by: str | None = None,
+    period: str | None = None,
+    keep_duplicates: bool = False,
+    title: str | None = None,
+) -> Summary:
+    """Write the page and return its figures; the arguments are those of `summarize`."""
+    if Path(out).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is a web page, but {out} is not. End the name in .html.")
+    table = as_opinions(opinions)
+    counted = tally(table, by, period, keep_duplicates)
+    themes, theme_members = find_themes(counted)
+    summary = summary_of(counted, themes)
+    scripts = [
+        files(package).joinpath(name).read_text(encoding="utf-8")
+        for package, names in _SCRIPTS.items()
+        for name in names
+    ]
+    page = _environment().get_template("report.html")
+    html = page.render(
+        page_content(counted, summary, theme_members),
+        title=title or "What reviewers say",
+        by=by,
+        provenance=read_provenance(table.schema),
+        model_version=table["model_version"][0].as_py() if len(table) else None,
+        scripts=[Markup(script) for script in scripts],
+        # The page's policy lets these scripts run and no others, and lets nothing be fetched.
+        script_hashes=[
+            base64.b64encode(hashlib.sha256(s.encode()).digest()).decode() for s in scripts
+        ],
+    )
+    with atomic_file(out) as partial:
+        partial.write_text(html, encoding="utf-8", newline="\n")
+    return summary
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("absa_core.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters.update(number="{:,}".format, percent="{:.0%}".format, label=label)
+    environment.globals.update(THIN=THIN, FALSE_ALARM_RATE=FALSE_ALARM_RATE)
+    return environment

@@ -1,0 +1,64 @@
+"""Every figure of the report, as DataFrames."""
+
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from absa_core.report import aggregates
+from absa_core.report.changes import find_changes
+from absa_core.report.source import Opinions, as_opinions
+from absa_core.report.tally import Tally, tally
+from absa_core.report.themes import find_themes
+from absa_core.writers.output import write_table
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """What the opinions add up to. A table with nothing to draw on is empty, with its columns."""
+
+    aspects: pd.DataFrame
+    targets: pd.DataFrame
+    trends: pd.DataFrame
+    changes: pd.DataFrame
+    segments: pd.DataFrame
+    ratings: pd.DataFrame
+    themes: pd.DataFrame
+    coverage: pd.DataFrame
+
+    def write_csv(self, folder: str | Path) -> list[Path]:
+        """Write each table to `folder` under its own name, and return the files."""
+        paths = [Path(folder) / f"{field.name}.csv" for field in fields(self)]
+        for path in paths:
+            write_table(pa.Table.from_pandas(getattr(self, path.stem), preserve_index=False), path)
+        return paths
+
+
+def summarize(
+    opinions: Opinions,
+    *,
+    by: str | None = None,
+    period: str | None = None,
+    keep_duplicates: bool = False,
+) -> Summary:
+    """Add up a table of opinions, or the file or folder that holds one.
+
+    `by` names a column whose values are compared as segments. `period` is `week`, `month` or
+    `year`, and follows from the dates if left out.
+    """
+    counted = tally(as_opinions(opinions), by, period, keep_duplicates)
+    return summary_of(counted, find_themes(counted)[0])
+
+
+def summary_of(counted: Tally, themes: pd.DataFrame) -> Summary:
+    return Summary(
+        aspects=aggregates.aspects(counted),
+        targets=aggregates.targets(counted),
+        trends=aggregates.trends(counted),
+        changes=find_changes(counted.mentions),
+        segments=aggregates.segments(counted),
+        ratings=aggregates.ratings(counted),
+        themes=themes,
+        coverage=counted.coverage,
+    )
