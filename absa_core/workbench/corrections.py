@@ -28,7 +28,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """A folder, which need not exist, with a labelled JSON Lines file for each part of the audit."""
+    """A folder, which need not exist, with a labelled JSON Lines file for each audit part."""
 
     folder: Path
 
@@ -54,7 +54,7 @@ class Corrections:
                 if key in kept and kept[key].part != sentence.part:
                     raise InputError(
                         f"{sentence.text!r} is kept in the part {kept[key].part!r}, and a sentence "
-                        "never changes its part. Give it that part in the sheet, or delete its rows."
+                        "never changes its part. Give it that part, or delete its rows."
                     )
                 kept[key] = sentence
             self._write(kept.values())
