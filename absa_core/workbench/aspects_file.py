@@ -1,0 +1,42 @@
+"""Write an aspects.yaml, and the templates to start one from."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import yaml
+
+from absa_core.errors import InputError
+from absa_core.readers.aspects import DEFAULT_SENTIMENTS, read_seeds
+from absa_core.records import Seeds
+from absa_core.storage.atomic import atomic_file
+
+TEMPLATES = {
+    path.stem: path for path in sorted(Path(__file__).with_name("templates").glob("*.yaml"))
+}
+
+_HEADER = """\
+# Each aspect's name is a seed too. Seeds are things that reviewers name, not opinions of them.
+# Rename, merge or drop aspects, then check the seeds with `absa seeds`.
+"""
+
+
+def template(name: str) -> Seeds:
+    return read_seeds(TEMPLATES[name])
+
+
+def check_free(path: Path, force: bool) -> None:
+    if path.exists() and not force:
+        raise InputError(f"{path} exists. Choose another --out, or replace it with --force.")
+
+
+def write_aspects(seeds: Seeds, path: Path) -> None:
+    """The default sentiment seeds are left out, so that a short file stays short."""
+    sections: dict[str, Mapping[str, Sequence[str]]] = {"aspects": seeds.aspects}
+    if seeds.sentiments != DEFAULT_SENTIMENTS:
+        sections["sentiments"] = seeds.sentiments
+    document = {key: {name: list(it[name]) for name in it} for key, it in sections.items()}
+    text = yaml.safe_dump(
+        document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
+    )
+    with atomic_file(path) as partial:
+        partial.write_text(_HEADER + text, encoding="utf-8")
