@@ -41,7 +41,7 @@ def teach(
 
     text, topics = Corpus.read(corpus), Embedding.read(embedding)
     encoded = Encoding.read(encoding) if encoding else None
-    space = Space.of(topics, encoded)
+    space = Space.of(topics, encoded, text)
     vocabulary, stored = space.vocabulary, space.for_students(settings.encoder_dimensions)
     vectors, words = stored.astype(np.float32), vocabulary.words(text)
     chosen = (
@@ -52,11 +52,11 @@ def teach(
     ratings = read_columns(corpus / "ratings.parquet")["rating"][text.reviews]
     material = Material(vocabulary.merge(words), text.reviews, ratings, chosen)
 
-    teachers: list[Teacher] = [TopicTeacher(topics, settings, joint)]
+    teachers: list[Teacher] = [TopicTeacher(topics, settings, joint, weight=0.5)]
     if encoded:
         teachers += [
             encoder.SentenceTeacher(encoded, space),
-            encoder.WordTeacher(space),
+            encoder.WordTeacher(encoded, space),
             encoder.SentimentModelTeacher(encoded),
             encoder.RatingTeacher(encoded),
         ]

@@ -18,6 +18,8 @@ from absa_core.records import SENTIMENTS
 from absa_core.targets.mentions import Mentions
 
 _MASKED = -1e4
+# One large matrix product is about this many times faster, per entry, than many tiny ones.
+_DENSE_ADVANTAGE = 12
 
 
 class _Part(NamedTuple):
@@ -125,7 +127,12 @@ class CoAttention(Network):
 
 def _co_attend(first: _Part, second: _Part, weight: Tensor) -> tuple[Tensor, Tensor]:
     """Each part's words, weighted by their best affinity with any word of the other part."""
-    affinity = _gather(first.rows, first.places) @ _gather(second.rows @ weight.T, second.places).mT
+    projected = second.rows @ weight.T
+    pairs = first.places[:, :, None] * len(projected) + second.places[:, None, :]
+    if len(first.rows) * len(projected) < _DENSE_ADVANTAGE * pairs.numel():
+        affinity = (first.rows @ projected.T).take(pairs)
+    else:
+        affinity = _gather(first.rows, first.places) @ _gather(projected, second.places).mT
     # tanh keeps the order, so it can wait until after the maximum.
     by_first = affinity.masked_fill(second.places[:, None, :] == 0, _MASKED).max(2).values
     by_second = affinity.masked_fill(first.places[:, :, None] == 0, _MASKED).max(1).values

@@ -8,6 +8,7 @@ spreads it to every encoded sentence and averages its noise away.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from absa_core.arrays import Floats, unit
 from absa_core.teachers.encoding import Encoding
@@ -26,7 +27,7 @@ def _polarity(scores: Floats) -> Floats:
 
 
 def _aspects(scores: Floats) -> Floats:
-    return _ASPECT_SCALE * scores / max(float(scores.std(1).mean()), 1e-9)
+    return _ASPECT_SCALE * scores / max(float(scores.std(1).mean()), 1e-3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +38,29 @@ class SentenceTeacher:
     space: Space
 
     def __call__(self, material: Material) -> Evidence:
-        words, sentences = self.space.encoded, self.encoding.sentences
-        aspects = unit(seed_means(self.space.seeds, unit(words), ASPECT))
-        positive, negative = seed_means(self.space.seeds, words, SENTIMENT)
+        seeds, sentences = self.space.seeds, self.encoding.sentences
+        aspects = unit(seed_means(seeds, self.space.in_context, ASPECT))
+        positive, negative = seed_means(seeds, self.space.encoded, SENTIMENT)
         about = unit(sentences - sentences.mean(0)) @ aspects.T
         return Evidence(_aspects(about), _polarity(sentences @ (positive - negative)))
 
 
 @dataclass(frozen=True, slots=True)
 class WordTeacher:
-    """Compares the encoder's vectors of a sentence's telling words with the seeds'."""
+    """Compares a sentence's telling words with the seeds, and smooths that by a probe."""
 
+    encoding: Encoding
     space: Space
 
     def __call__(self, material: Material) -> Evidence:
-        words, rows = unit(self.space.encoded), material.terms.take(material.chosen)
+        words, rows = self.space.meanings, material.terms.take(material.chosen)
         aspects = unit(seed_means(self.space.seeds, words, ASPECT))
         weights = aspect_weights(words @ aspects.T, self.space.vocabulary)[rows.values]
-        return Evidence(_aspects(mean_directions(rows, weights, words, aspects)))
+        logits = _aspects(mean_directions(rows, weights, words, aspects))
+        chances, sentences = softmax(logits, axis=1), self.encoding.sentences
+        sure = chances.max(1) >= np.quantile(chances.max(1), 0.3)
+        smooth = _aspects(ridge(sentences[sure], chances[sure], sentences, 3.0))
+        return Evidence((logits + smooth) / 2, weight=2)
 
 
 @dataclass(frozen=True, slots=True)

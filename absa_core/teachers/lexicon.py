@@ -45,8 +45,8 @@ def build_lexicon(
     space: Space, vectors: Floats, words: Ragged, prior: Floats, neutral: Ints
 ) -> Lexicon:
     """`words` are the corpus's sentences without phrases; `prior` is a logit for each aspect."""
-    vocabulary, seeds, directions = space.vocabulary, space.seeds, unit(vectors)
-    usage = word_classes(words, vocabulary, directions)
+    vocabulary, seeds, directions = space.vocabulary, space.seeds, space.meanings
+    usage = word_classes(words, vocabulary, vectors)
     own = seeds[seeds[:, 1] == ASPECT]
     nearness = directions @ unit(seed_means(seeds, directions, ASPECT)).T
     general = np.setdiff1d(_general_words(space, words), own[:, 0])

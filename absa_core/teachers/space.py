@@ -7,6 +7,8 @@ import numpy as np
 from absa_core.arrays import Floats, Ints, unit
 from absa_core.teachers.encoding import Encoding
 from absa_core.linear import main_axes, ridge
+from absa_core.teachers.material import bags
+from absa_core.text.corpus import Corpus
 from absa_core.text.vocabulary import PADDING, RESERVED, Vocabulary
 from absa_core.topics.embedding import Embedding
 
@@ -19,37 +21,44 @@ _LENGTH = 3.0
 class Space:
     """The embedding's terms keep their numbers; the encoder's further words follow.
 
-    `local` are unit vectors from the corpus. `encoded` are the encoder's, centred; they have no
-    columns where no encoder ran.
+    Each view has unit rows. `local` comes from the corpus alone. `encoded` is the encoder's view of
+    the word by itself, and `in_context` adds its view of the sentences that hold the word, which
+    settles senses such as a laptop's "keys". Those two have no columns where no encoder ran.
     """
 
     vocabulary: Vocabulary
     counts: Ints
     local: Floats
     encoded: Floats
+    in_context: Floats
     seeds: Ints
 
     @classmethod
-    def of(cls, embedding: Embedding, encoding: Encoding | None) -> "Space":
-        words = encoding.words if encoding else []
-        vocabulary = Vocabulary.of([*embedding.vocabulary.terms, *words])
+    def of(cls, embedding: Embedding, encoding: Encoding | None, corpus: Corpus) -> "Space":
+        local = unit(embedding.vectors)
+        if encoding is None:
+            none = local[:, :0]
+            return cls(embedding.vocabulary, embedding.counts, local, none, none, embedding.seeds)
+        vocabulary = Vocabulary.of([*embedding.vocabulary.terms, *encoding.words])
         added = len(vocabulary) - len(embedding.vocabulary)
-        counts = np.pad(embedding.counts, (0, added))
-        local = np.pad(unit(embedding.vectors), ((0, added), (0, 0)))
-        encoded = np.zeros(
-            (len(vocabulary), encoding.word_vectors.shape[1] if encoding else 0), np.float32
-        )
-        if encoding:
-            encoded[vocabulary.look_up(words)] = encoding.word_vectors - encoding.word_vectors.mean(
-                0
-            )
-            for parts, phrase in vocabulary.phrases:
-                encoded[phrase] = encoded[parts].mean(0)
-            often = np.argsort(-counts, kind="stable")[: max(50, (counts >= _HALF_TRUST).sum())]
-            guessed = unit(ridge(encoded[often], local[often], encoded, 3.0))
-            trust = (counts / (counts + _HALF_TRUST)).astype(np.float32)[:, None]
-            local = unit(trust * local + (1 - trust) * guessed)
-        return cls(vocabulary, counts, local, encoded, embedding.seeds)
+        counts, local = np.pad(embedding.counts, (0, added)), np.pad(local, ((0, added), (0, 0)))
+
+        encoded = np.zeros((len(vocabulary), encoding.word_vectors.shape[1]), np.float32)
+        encoded[vocabulary.look_up(encoding.words)] = encoding.word_vectors - encoding.word_vectors.mean(0)
+        for parts, phrase in vocabulary.phrases:
+            encoded[phrase] = encoded[parts].mean(0)
+        encoded = unit(encoded)
+
+        rows = vocabulary.merge(vocabulary.words(corpus.take(encoding.chosen)))
+        holders = bags(rows, (rows.lengths / 10)[rows.owners] ** -0.5, len(vocabulary)).T
+        contexts = unit(holders @ unit(encoding.sentences - encoding.sentences.mean(0)))
+        in_context = unit(_completed(contexts, holders.sum(1), encoded) + 0.7 * encoded)
+        return cls(vocabulary, counts, _completed(local, counts, encoded), encoded, in_context, embedding.seeds)
+
+    @property
+    def meanings(self) -> Floats:
+        """The view in which words of one aspect lie closest together."""
+        return unit(np.hstack([self.local, self.in_context]))
 
     def for_students(self, encoder_dimensions: int) -> Floats:
         """Both views side by side, at the precision that the model folder stores."""
@@ -61,3 +70,11 @@ class Space:
         vectors = _LENGTH * np.hstack([local, unit(main_axes(self.encoded, encoder_dimensions))])
         vectors[PADDING] = 0
         return vectors.astype(np.float16)
+
+
+def _completed(view: Floats, counts: Ints, encoded: Floats) -> Floats:
+    """Where the corpus has little of a word, guess its row from the encoder's vector."""
+    often = np.argsort(-counts, kind="stable")[: max(50, (counts >= _HALF_TRUST).sum())]
+    guessed = unit(ridge(encoded[often], view[often], encoded, 3.0))
+    trust = (counts / (counts + _HALF_TRUST)).astype(np.float32)[:, None]
+    return unit(trust * view + (1 - trust) * guessed)
