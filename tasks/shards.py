@@ -1,0 +1,66 @@
+"""Spread a stage's shards over a Dask cluster, each as a Prefect task."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+from absa_core.errors import InputError
+from absa_core.stages.contract import Spread, in_turn
+
+CONNECT_SECONDS = 10
+
+
+def check_dask(address: str) -> None:
+    if address and find_spec("prefect_dask") is None:
+        raise InputError(
+            "--dask needs prefect-dask. In absa's checkout, run: pip install '.[dask]'"
+        )
+
+
+@contextmanager
+def spread_over(address: str) -> Iterator[Spread]:
+    """Without an address, shards run in turn in this process."""
+    if not address:
+        yield in_turn
+        return
+    check_dask(address)
+    from prefect_dask import DaskTaskRunner
+
+    from absa_pipeline.tasks.retries import retried
+
+    with ExitStack() as stack:
+        try:
+            cluster = stack.enter_context(
+                DaskTaskRunner(address=address, client_kwargs={"timeout": CONNECT_SECONDS})
+            )
+            workers = cluster.client.nthreads()
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"No Dask scheduler answers at {address}. Start one with `dask scheduler` and "
+                "give the address it prints, or leave out --dask."
+            ) from error
+        if not workers:
+            raise InputError(
+                f"The Dask scheduler at {address} has no workers. Start one with "
+                f"`dask worker {address} --nthreads 1`."
+            )
+
+        def spread(work: Callable[..., None], shards: Sequence[tuple[Any, ...]]) -> Iterator[None]:
+            # Dask gives a lost worker's shards to another; a shard's one write is atomic.
+            futures = [
+                cluster.submit(
+                    retried(_run_shard, f"{work.__name__.strip('_')} {number} of {len(shards)}"),
+                    {"work": work, "shard": shard},
+                )
+                for number, shard in enumerate(shards, 1)
+            ]
+            for future in futures:
+                future.result()
+                yield
+
+        yield spread
+
+
+def _run_shard(work: Callable[..., None], shard: tuple[Any, ...]) -> None:
+    work(*shard)
