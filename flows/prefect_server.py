@@ -1,0 +1,40 @@
+"""The Prefect server of a workspace: `python -m absa_pipeline.flows.prefect_server HOST PORT`."""
+
+import os
+import sys
+from urllib.parse import urlsplit
+
+import uvicorn
+from prefect.server.api.server import create_app
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+
+def own_pages_only(app: ASGIApp) -> ASGIApp:
+    """Refuse what a page from another site sends through the user's browser.
+
+    Whoever can call the API can run code, and without a password Prefect accepts any origin.
+    """
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            headers = Headers(scope=scope)
+            own = f"http://{headers.get('host', '')}"
+            local = urlsplit(own).hostname in ("127.0.0.1", "localhost")
+            if not local or headers.get("origin", own) != own:
+                await PlainTextResponse("Requests from other sites are refused.", 403)(
+                    scope, receive, send
+                )
+                return
+        await app(scope, receive, send)
+
+    return guarded
+
+
+if __name__ == "__main__":
+    host, port = sys.argv[1:]
+    server: ASGIApp = create_app(final=True)
+    if not os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):
+        server = own_pages_only(server)
+    uvicorn.run(server, host=host, port=int(port), log_level="warning", timeout_graceful_shutdown=2)

@@ -1,0 +1,83 @@
+"""The flows that run unattended. They read the project file afresh each time."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from prefect import flow
+
+from absa_core.errors import InputError
+from absa_core.stages.ingest import REVIEWS_FILE, ingest
+from absa_core.workbench.corrections import Corrections
+from absa_pipeline.flows import forms
+from absa_pipeline.flows.checks import check_reviews
+from absa_pipeline.flows.project import DEFAULT_FILE, Project, read_project
+from absa_pipeline.flows.train import train_on
+from absa_pipeline.tasks.artifacts import show_opinions, show_summary, show_table
+from absa_pipeline.tasks.cache import prune
+from absa_pipeline.tasks.dataset import archived_reviews, read_inbox, refresh
+from absa_pipeline.tasks.forgotten import read_forgotten
+from absa_pipeline.tasks.registry import Registry
+from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.store import open_store
+from absa_pipeline.tasks.upkeep import needed_cache
+from absa_pipeline.tasks.workspace import Workspace
+
+STALE_CACHE_SECONDS = 14 * 24 * 3600
+
+
+def _dated(kind: str) -> Callable[[], str]:
+    return lambda: f"{kind} {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+@flow(flow_run_name=_dated("score"), persist_result=False)
+def score(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> dict[str, Any]:
+    """Score the inbox's new and changed reviews with the champion, and renew the report."""
+    plan = read_project(project)
+    with open_store(Workspace.open()) as store:
+        if Registry(store).champion(plan.name) is None:
+            retrain(project, dask)
+    with flow_run("score", plan.name, dask=dask or plan.dask) as run:
+        result = _read_inbox(run, plan) | refresh(run, plan.name, plan.by)
+        facts = {it: result[it] for it in ("model", "dataset", "report")}
+        show_summary("Scoring", {"files read": len(result["read"]), **result["intake"], **facts})
+        show_opinions(result["scored"]["opinions"])
+        return result | run.as_json()
+
+
+@flow(flow_run_name=_dated("retrain"), persist_result=False)
+def retrain(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> dict[str, Any]:
+    """Train a challenger on all the reviews so far. If it passes the gate, rescore with it."""
+    plan = read_project(project)
+    training = plan.training()
+    with flow_run(
+        "train", plan.name, threads=plan.threads or None, device=plan.device, dask=dask or plan.dask
+    ) as run:
+        taught = Corrections(run.workspace.corrections(plan.name)).path("teach")
+        training = replace(training, labels=training.labels or taught)
+        result = train_on(run, _training_reviews(run, plan), training)
+        needed = needed_cache(run.registry)
+    # A year of weekly trainings would otherwise fill the disk.
+    with run.workspace.alone(wait=False) as alone:
+        if alone:
+            prune(run.workspace.cache, needed, STALE_CACHE_SECONDS)
+    return result
+
+
+def _training_reviews(run: Run, plan: Project) -> Path:
+    if plan.train_on:
+        files = check_reviews(plan.train_on, options := plan.reading.options())
+        return run.stage(ingest, files, options, read_forgotten(run.workspace)) / REVIEWS_FILE
+    _read_inbox(run, plan)
+    if reviews := archived_reviews(run, plan.name):
+        return reviews
+    raise InputError(f"There are no reviews to train on yet. Put an export in {plan.inbox}.")
+
+
+def _read_inbox(run: Run, plan: Project) -> dict[str, Any]:
+    options = plan.reading.options()
+    result = read_inbox(run, plan.name, Path(plan.inbox), options, plan.settle_seconds)
+    show_table("Files set aside", result["set_aside"])
+    return result

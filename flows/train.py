@@ -1,0 +1,118 @@
+"""The train flow: from reviews and seed words to a registered model."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Annotated, Any
+
+from prefect import flow
+from pydantic import Field
+
+from absa_core.config import DEFAULT_RECIPE
+from absa_core.stages.evaluate import evaluated
+from absa_core.stages.ingest import REVIEWS_FILE, ingest
+from absa_core.stages.plot import PLOT_FILE, plot
+from absa_core.storage.atomic import atomic_folder
+from absa_core.storage.model_folder import read_manifest
+from absa_core.training import run_stages
+from absa_core.workbench.corrections import Corrections
+from absa_pipeline.flows import forms
+from absa_pipeline.flows.checks import Training, check_reviews, check_training
+from absa_pipeline.tasks.artifacts import show_scores, show_summary, show_table
+from absa_pipeline.tasks.dataset import follow_champion
+from absa_pipeline.tasks.forgotten import read_forgotten
+from absa_pipeline.tasks.models import EVALUATION_FILE
+from absa_pipeline.tasks.register import Evidence, register
+from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.workspace import DEFAULT_MODEL_NAME
+
+
+@flow(flow_run_name="train {name}", persist_result=False)
+def train(
+    reviews: forms.Reviews,
+    aspects: forms.Aspects,
+    name: forms.Name = DEFAULT_MODEL_NAME,
+    recipe: forms.Recipe = DEFAULT_RECIPE,
+    eval: forms.Eval = "",
+    labels: forms.Labels = "",
+    targets: forms.Targets = "",
+    vectors: forms.Vectors = "",
+    out: Annotated[str, Field(description="A folder to save the model to as well.")] = "",
+    settings: forms.Changes = (),
+    seed: forms.Seed = 0,
+    threads: forms.Threads = 0,
+    device: forms.Device = "auto",
+    dask: forms.Dask = "",
+    reading: forms.Reading = forms.AS_FOUND,
+) -> dict[str, Any]:
+    """Train a model on reviews and seed words, and register it."""
+    files = check_reviews(reviews, reading.options())
+    training = check_training(
+        aspects=aspects, name=name, out=out, recipe=recipe, settings=settings, eval=eval,
+        labels=labels, targets=targets, vectors=vectors, seed=seed, threads=threads,
+        device=device, dask=dask,
+    )  # fmt: skip
+    with flow_run("train", name, threads=threads or None, device=device, dask=dask) as run:
+        run.log.params({"reviews": [file.name for file in files]})
+        ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
+        return train_on(run, ingested / REVIEWS_FILE, training)
+
+
+def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
+    package = run_stages(
+        run.stage,
+        reviews,
+        training.seeds,
+        training.settings,
+        seed=training.seed,
+        vectors=training.vectors,
+        targets=training.targets,
+        labels=training.labels,
+    )
+    folder = package / "model"
+    manifest = read_manifest(folder)
+    labelled = training.eval or Corrections(run.workspace.corrections(training.name)).path(
+        "measure"
+    )
+    evaluation = evaluated(run.stage, labelled, folder) if labelled else None
+    log_model(run, folder)
+    if training.out:
+        _save(folder, evaluation, training.out)
+    registered = register(run, training.name, folder, Evidence(reviews, labelled), evaluation)
+    show_scores(evaluation)
+    show_summary(
+        "Model", {it: registered[it] for it in ("uri", "decision", "reason", "promote_with")}
+    )
+    return {
+        **registered,
+        "out": str(training.out) if training.out else None,
+        "topic_words": manifest["topic_words"],
+        "profile": manifest["profile"],
+        "dataset": follow_champion(run, training.name),
+        **run.as_json(),
+    }
+
+
+def log_model(run: Run, folder: Path) -> None:
+    """Log what the model's manifest says of it, and a picture of its topics."""
+    manifest = read_manifest(folder)
+    run.log.params(
+        {it: manifest[it] for it in ("model_version", "settings", "seed", "seeds", "inputs")}
+    )
+    run.log.metrics({"profile": manifest["profile"]})
+    run.log.json("topic-words.json", manifest["topic_words"])
+    run.log.file(run.stage.aside(plot, folder) / PLOT_FILE)
+    show_table(
+        "Topic words",
+        [
+            {"aspect": aspect, **{it: ", ".join(words) for it, words in topics.items()}}
+            for aspect, topics in manifest["topic_words"].items()
+        ],
+    )
+
+
+def _save(folder: Path, evaluation: dict[str, Any] | None, out: Path) -> None:
+    with atomic_folder(out) as partial:
+        shutil.copytree(folder, partial, dirs_exist_ok=True)
+        if evaluation:
+            (partial / EVALUATION_FILE).write_text(json.dumps(evaluation))
