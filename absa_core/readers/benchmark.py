@@ -37,15 +37,19 @@ def write_export(path: Path, megabytes: int, joined: int) -> None:
 
 
 def compare(export: Path, out: Path) -> dict[str, float]:
-    """The peer holds the whole table and uses every core, which is its quickest way."""
+    """Both stream. The peer only converts: it checks no quote, and makes no id."""
     start = time.perf_counter()
     rows = ingest(export, ReadOptions(), out).rows
     ours = time.perf_counter() - start
     out.unlink()
     start = time.perf_counter()
     parsing = pyarrow.csv.ParseOptions(newlines_in_values=True)
-    pq.write_table(pyarrow.csv.read_csv(export, parse_options=parsing), out)
+    batches = pyarrow.csv.open_csv(export, parse_options=parsing)
+    with pq.ParquetWriter(out, batches.schema) as writer:
+        for batch in batches:
+            writer.write_batch(batch)
     peer = time.perf_counter() - start
+    out.unlink()
     return {"rows": rows, "ingest_seconds": ours, "pyarrow_seconds": peer, "ratio": ours / peer}
 
 
