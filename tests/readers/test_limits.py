@@ -10,6 +10,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from absa_core import limits, read_reviews
 
@@ -47,6 +48,11 @@ def parquet_bomb(path):
     )
 
 
+def one_string_in_many_cells(path):
+    with xlsxwriter.Workbook(path) as book:
+        book.add_worksheet().write_column(0, 0, ["text", *["soup " * 6000] * 6000])
+
+
 def workbook(change):
     def write(path):
         book = openpyxl.Workbook()
@@ -68,7 +74,7 @@ PAST_A_LIMIT = {
     "row.csv": (text(lambda: "id,text\n1," + "x" * 9 * limits.MIB + "\n"), "8 MiB"),
     "row.txt": (text(lambda: "x" * 9 * limits.MIB), "8 MiB"),
     "row.json": (text(lambda: '[{"text": "' + "x" * 9 * limits.MIB + '"}]'), "8 MiB"),
-    "wide.csv": (text(lambda: "text," * 100_000 + "\n"), "limit of 2,000"),
+    "wide.csv": (text(lambda: "Title\n" + "text," * 100_000 + "\n"), "limit of 2,000"),
     "wide.jsonl": (
         text(lambda: "".join(f'{{"k{n}": 1}}\n' for n in range(9999))),
         "limit of 2,000",
@@ -83,6 +89,7 @@ PAST_A_LIMIT = {
     "aspects.yaml": (text(lambda: f"aspects: {[f'a{n}' for n in range(101)]}"), "limit of 100"),
     "seeds.yaml": (text(lambda: f"aspects: {{food: {list(range(501))}}}"), "limit of 500"),
     "bomb.txt.gz": (gzip_bomb, "when decompressed"),
+    "shared.xlsx": (one_string_in_many_cells, "when decompressed"),
     "bomb.parquet": (parquet_bomb, "when decompressed"),
     "bomb.xlsx": (workbook(lambda xml: xml + b" " * 130 * limits.MIB), "when decompressed"),
     "far.xlsx": (

@@ -58,9 +58,10 @@ class DelimitedFile:
             for row, typed in split
             if not re.fullmatch("sep=.", typed) and not CODE_FENCE.fullmatch(typed)
         )
-        found = list(islice((row for row in rows if extent(row.cells)), SEARCHED_ROWS))
-        check_width(self._file, len(found[0].cells) if found else 0)
-        return found
+        filled = (row for row in rows if extent(row.cells))
+        # One cell past the limit is enough to refuse a header by.
+        most = limits.MAX_COLUMNS + 1
+        return [Row(row.line, row.cells[:most]) for row in islice(filled, SEARCHED_ROWS)]
 
     def _parts(self, *, fast: bool) -> Iterator[pa.Table | Iterator[Record | Damage]]:
         """Each part must be used up before the next is asked for."""

@@ -52,6 +52,7 @@ class Sheet:
 
     def _rows(self) -> Iterator[Row]:
         rows, line = self._sheet.iter_rows(min_row=1, min_col=1), 0
+        packed, total = self._file.size, 0
         while True:
             with _as_input_error(self._file):
                 chunk = [[_typed(cell) for cell in row] for row in islice(rows, 64)]
@@ -66,7 +67,11 @@ class Sheet:
                     )
                 if filled := extent(cells):
                     check_width(self._file, filled)
-                    if sum(map(len, cells)) > limits.MAX_ROW_BYTES:
+                    size = sum(map(len, cells))
+                    # A workbook stores a string once, however many cells hold it.
+                    total += size
+                    check_expansion(self._file, packed, total, limits.FREE_EXPANSION_BYTES)
+                    if size > limits.MAX_ROW_BYTES:
                         raise row_too_large(f"Row {line:,} of {self._file}")
                     yield Row(line, cells[:filled])
 
