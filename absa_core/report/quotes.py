@@ -26,7 +26,7 @@ def choose_quotes(
     findings = tally.findings
     wanted = findings["aspect"].notna() | findings.index.isin(themes.index)
     quotes = findings[wanted & findings["sentence"].notna()]
-    quotes = quotes.join(tally.reviews[["period", "segment"]], on="review")
+    quotes = quotes.join(tally.reviews[["period", "segment", "rating"]], on="review")
     quotes = quotes.assign(clarity=_clarity(quotes))
     quotes = quotes.sort_values("clarity", ascending=False, kind="stable")
 
@@ -45,15 +45,14 @@ def choose_quotes(
     # Complaints are what readers open most, and statements of fact least.
     turn *= quotes["sentiment"].map({"positive": 1.5, "neutral": 6}).astype(float).fillna(1)
     chosen = quotes.loc[turn.sort_values(kind="stable").index[:MAX_QUOTES]]
-    return chosen.join(
-        tally.reviews[["review_id", "date", "date_precision", "rating"]], on="review"
-    )
+    return chosen.join(tally.reviews[["review_id", "date", "date_precision"]], on="review")
 
 
 def featured(quotes: pd.DataFrame, targets: Sequence[str]) -> pd.DataFrame:
     """The clearest quote on each leading target, no two from one review or in like words."""
     ranked = quotes.sort_values("clarity", ascending=False, kind="stable")
-    pools = [ranked[ranked["target_key"] == target] for target in targets[:FEATURED]]
+    clear = ranked[ranked["clarity"] >= 0.7 * ranked["clarity"].max()]
+    pools = [clear[clear["target_key"] == target] for target in targets]
     taken: dict[int, tuple[int, set[str]]] = {}
     for pool in [*pools, *[ranked] * FEATURED]:
         for row in pool.head(50).itertuples():
@@ -91,4 +90,8 @@ def _clarity(quotes: pd.DataFrame) -> pd.Series:
     length = quotes["sentence"].str.len().clip(lower=1).astype(float)
     readable = np.exp(-0.25 * np.log(length / IDEAL_CHARS) ** 2)
     crowded = quotes.duplicated(["review", "sentence_start"], keep=False)
-    return sureness * readable * (1 - 0.15 * crowded) * (1 - 0.2 * quotes["target"].isna())
+    # The model is more often wrong about a complaint in a glowing review, and the reverse.
+    leaning = quotes["rating"] - (quotes["rating"].min() + quotes["rating"].max()) / 2
+    at_odds = leaning * quotes["sentiment"].map({"negative": 1, "positive": -1}).astype(float) > 0
+    doubts = (1 - 0.15 * crowded) * (1 - 0.2 * quotes["target"].isna()) * (1 - 0.2 * at_odds)
+    return sureness * readable * doubts

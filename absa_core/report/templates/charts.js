@@ -67,7 +67,7 @@
   const STEP = { week: 7, month: 30.44, year: 365.25 }[DATA.period] * 864e5;
   const shifted = (day, steps) => new Date(Date.parse(day) + steps * STEP).toISOString();
 
-  const worthALine = (row) => row.reviews >= 8;
+  const worthALine = (row) => row.reviews >= 5;
 
   // Unbroken runs of periods: a line across a gap would invent what lies in it.
   function runsOf(rows) {
@@ -142,7 +142,7 @@
         opacity: 0.14, line: { width: 0 },
       }));
     const yaxis = { range: [0, ceiling], tickformat: ".0%", ticklabelstandoff: 4, nticks: 6, fixedrange: true, gridcolor: colour("line"), zerolinecolor: colour("line-strong") };
-    const layout = { margin: { l: 46, r: 14, t: 8, b: 40 }, hovermode: "x", xaxis: timeAxis(), yaxis, shapes };
+    const layout = { margin: { l: 46, r: 14, t: 8, b: 46 }, hovermode: "x", xaxis: timeAxis(), yaxis, shapes };
     draw(node, [...background, points], layout, ({ pointIndex }) => {
       const { period, negative } = rows[pointIndex];
       return { aspect, sentiment: negative ? "negative" : "", start: period, end: period };
@@ -154,8 +154,8 @@
   const ratings = document.getElementById("rating-chart");
   if (ratings) drawRatings(ratings, DATA.ratings);
   if (DATA.trends.length) {
-    // One scale for all aspects, which a period of two or three reviews must not stretch.
-    const solid = DATA.trends.filter(worthALine);
+    // One scale for all aspects, which a few thin periods must not stretch.
+    const solid = DATA.trends.filter((row) => !row.thin);
     const highest = solid.reduce((most, row) => Math.max(most, row.negative_share), 0) + 0.05;
     const ceiling = solid.length * 2 < DATA.trends.length ? 1 : Math.min(1, Math.ceil(highest * 10) / 10);
     for (const node of document.querySelectorAll(".trend")) drawTrend(node, ceiling);
