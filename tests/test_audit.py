@@ -12,6 +12,7 @@ from absa_core.readers.labelled import read_labelled
 from absa_core.records import Label
 from absa_core.workbench.audit import draw_audit
 from absa_core.workbench.corrections import Corrections
+from absa_core.workbench.sheet import read_sheet
 from absa_pipeline.flows.cli import main
 from tests.opinion_tables import aside, opinion, random_reviews, table_of
 
@@ -155,3 +156,10 @@ def test_a_filled_in_sheet_measures_teaches_and_corrects(suffix, tmp_path, capsy
     assert main([*draw, str(tmp_path / "next.xlsx")]) == 0
     drawn = openpyxl.load_workbook(tmp_path / "next.xlsx").worksheets[0]["B"]
     assert corrections.read().keys().isdisjoint(sentence_key(cell.value) for cell in drawn)
+
+
+def test_keeping_warns_of_an_aspect_that_may_be_a_slip(tmp_path):
+    sheet = tmp_path / "audit.csv"
+    sheet.write_text(f"{','.join(COLUMNS)}\nteach,Rude waiter.,food,negative,,servce,,r1\n")
+    with pytest.warns(UserWarning, match="'servce'"):
+        assert len(read_sheet(sheet)) == 1

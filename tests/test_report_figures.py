@@ -176,3 +176,9 @@ def test_csv_files_hold_the_figures_and_no_formula(tmp_path):
     assert rows["targets"][0]["target"] == "'=1+1"
     assert rows["segments"][0]["segment"] == "'@home"
     assert rows["trends"] == []
+
+
+def test_dates_as_text_or_in_a_time_zone_keep_their_day(table, summary):
+    rows = table.to_pandas()
+    for dates in (rows["date"].astype(str), rows["date"].dt.tz_localize("Asia/Tokyo")):
+        assert summarize(rows.assign(date=dates)).trends.equals(summary.trends)

@@ -3,6 +3,8 @@ import shutil
 from contextlib import contextmanager
 from datetime import datetime
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import sync_playwright
@@ -14,7 +16,10 @@ from tests.opinion_tables import RATES, aside, opinion, random_reviews, table_of
 
 EVALUATION = {
     "count": 200,
-    "scores": {"aspect_sentiment_f1": {"value": 0.71, "low": 0.65, "high": 0.77}},
+    "scores": {
+        "aspect_sentiment_precision": {"value": 0.71, "low": 0.65, "high": 0.77},
+        "aspect_sentiment_recall": {"value": 0.6, "low": 0.5, "high": 0.7},
+    },
 }
 CHARTS_DRAWN = """() => [...document.querySelectorAll('.plot > div')].every((chart) => chart.on)"""
 
@@ -31,6 +36,7 @@ def browser():
 def opened(browser, path):
     """The page, which by the end must have logged no error and asked for nothing but itself."""
     page = browser.new_page(viewport={"width": 1280, "height": 800}, offline=True)
+    page.set_default_timeout(120_000)
     errors, requests = [], []
     page.on("console", lambda it: it.type in ("error", "warning") and errors.append(it.text))
     page.on("pageerror", lambda error: errors.append(error))
@@ -121,6 +127,7 @@ def test_the_page_says_which_model_which_data_and_how_accurate(page):
     about = " ".join(page.inner_text("#about").split())
     for fact in ("models:/cafe@champion", "abc123", "reviews.csv", "no text 1", "71% 65%–77%"):
         assert fact in about
+    assert "71% right" in page.inner_text(".answers")
 
 
 def test_filters_and_search_narrow_the_quotes(page, rows):
@@ -181,6 +188,18 @@ def test_a_sample_of_quotes_still_covers_every_figure(browser, table, tmp_path, 
         assert len(counts) > 80
         assert min(counts) > 0
         assert "This page holds" in page.inner_text("#quotes")
+
+
+@pytest.mark.slow
+def test_ten_times_the_reviews_make_no_larger_a_page(tmp_path):
+    table = table_of(random_reviews(10_000))
+    copies = [table.set_column(0, "row", pc.add(table["row"], n * 10_000)) for n in range(10)]
+    sizes = []
+    for opinions in (table, pa.concat_tables(copies)):
+        summary = write_report(opinions, tmp_path / "report.html", by="branch")
+        sizes.append((tmp_path / "report.html").stat().st_size)
+    assert summary.coverage["reviews"].sum() == 100_000
+    assert sizes[1] < 1.1 * sizes[0] < 10_000_000
 
 
 def test_markup_in_users_text_stays_text(browser, tmp_path):

@@ -100,6 +100,10 @@ def checked_sentences(rows: Rows, path: Path) -> list[Checked]:
     return checked
 
 
+def model_aspects(rows: Rows) -> set[str]:
+    return {_parse(f"line {line}", cells).choices["model_aspect"] for line, cells in rows}
+
+
 def _header(name: object) -> str:
     return str(name).strip().lower().replace(" ", "_")
 

@@ -1,5 +1,6 @@
 """Take in a table of opinions, and refuse one that figures cannot be drawn from."""
 
+import json
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from absa_core.errors import InputError
 from absa_core.readers.opinion_files import read_opinions
-from absa_core.storage.schemas import OPINIONS
+from absa_core.storage.schemas import METADATA_KEY, OPINIONS, read_provenance
 
 Opinions: TypeAlias = str | Path | pa.Table | pd.DataFrame
 
@@ -38,11 +39,15 @@ def as_opinions(opinions: Opinions) -> pa.Table:
 
 
 def _typed(table: pa.Table, name: str) -> pa.Table:
+    # What pandas noted of its own types would undo the casts.
+    table = table.replace_schema_metadata({METADATA_KEY: json.dumps(read_provenance(table.schema))})
     for field in OPINIONS:
         if field.name in table.column_names:
             column = table[field.name]
             if column.null_count == len(column):
                 column = pa.nulls(len(table), field.type)
+            elif pa.types.is_timestamp(column.type):
+                column = pc.local_timestamp(column)
             # A timestamp may lose what is finer than a millisecond.
             typed = column.cast(field.type, safe=field.name != "date")
             table = table.set_column(table.column_names.index(field.name), field, typed)

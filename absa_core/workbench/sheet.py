@@ -1,5 +1,6 @@
 """Write an audit as a spreadsheet to fill in, and read it back."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,7 +9,13 @@ import pyarrow as pa
 import xlsxwriter
 
 from absa_core.errors import InputError
-from absa_core.readers.audit_sheet import COLUMNS, NO_ASPECT, Checked, checked_sentences
+from absa_core.readers.audit_sheet import (
+    COLUMNS,
+    NO_ASPECT,
+    Checked,
+    checked_sentences,
+    model_aspects,
+)
 from absa_core.readers.formats.label_rows import table_rows
 from absa_core.records import SENTIMENTS
 from absa_core.storage.atomic import atomic_file
@@ -24,9 +31,18 @@ _WIDTHS = {"part": 9, "text": 80, "correct": 9}
 
 
 def read_sheet(path: Path) -> list[Checked]:
-    if sentences := checked_sentences(table_rows(path), path):
-        return sentences
-    raise InputError(f"No sentence is checked in {path}. {' '.join(INSTRUCTIONS)}")
+    rows = table_rows(path)
+    sentences = checked_sentences(rows, path)
+    if not sentences:
+        raise InputError(f"No sentence is checked in {path}. {' '.join(INSTRUCTIONS)}")
+    named = {str(label.aspect) for sentence in sentences for label in sentence.labels}
+    if strange := sorted(named - model_aspects(rows)):
+        warnings.warn(
+            f"The model gives no sentence of {path} the aspect {', '.join(map(repr, strange))}. "
+            "If that is a slip, correct it and keep the sheet again, or training will refuse it.",
+            stacklevel=2,
+        )
+    return sentences
 
 
 def check_sheet_path(path: Path) -> None:
