@@ -48,7 +48,7 @@ def folder(tmp_path, monkeypatch):
     synthetic.write_aspects(tmp_path / "aspects.yaml")
     (tmp_path / "broken.yaml").write_text("aspects: [food")
     (tmp_path / "photos").mkdir()
-    (tmp_path / "photos" / "manifest.json").write_text('{"name": "holiday"}')
+    (tmp_path / "photos" / "holiday.jpg").touch()
     return tmp_path
 
 
