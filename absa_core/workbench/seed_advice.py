@@ -19,8 +19,10 @@ from absa_core.workbench.word_space import MIN_COUNT, WordSpace
 
 SUGGESTIONS = 5
 NEAR = 0.2
+"""The least cosine between a suggestion and its aspect."""
+
 MIN_LEAD = 0.1
-"""A word belongs to an aspect if its cosine is `NEAR`, and this much over that to any other."""
+"""How much higher a word's cosine to one aspect must be than to another, to belong to it."""
 
 Groups = dict[str, dict[str, Floats]]
 """The vector of each seed that could be placed, by aspect."""
@@ -107,8 +109,8 @@ def _remove_strays(groups: Groups) -> dict[str, str]:
             # A name is more general than its seeds, and so lies near the other names.
             for word in [it for it in group if it != name and len(group) > 1]:
                 nearness = centres @ group[word]
-                nearness[own] = unit(total - group[word]) @ group[word]
-                if nearness.max() >= NEAR and (lead := nearness.max() - nearness[own]) >= MIN_LEAD:
+                nearness[own] = max(0, unit(total - group[word]) @ group[word])
+                if (lead := nearness.max() - nearness[own]) >= MIN_LEAD:
                     pulls.append((lead, name, word, names[nearness.argmax()]))
         if not pulls:
             return strays
