@@ -18,7 +18,7 @@ from absa_core.readers.aspects import DEFAULT_SENTIMENTS
 from absa_core.records import POLARITIES
 from absa_core.text import english
 
-GRID = {"window": (3, 6), "cost": (0.01, 0.003, 0.03, 0.1)}
+GRID = {"window": (3, 2, 6), "cost": (0.1, 0.01, 0.03, 0.3, 1.0)}
 
 
 def fit(task: TargetTask, choice: Choice) -> Predict:
