@@ -14,7 +14,13 @@ from absa_core.benchmarks.baselines.target_task import Parts, Predict, Target, T
 from absa_core.records import SENTIMENTS
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
 
-GRID = {"rate": (1e-3, 3e-4), "dropout": (0.3, 0.5), "batch": (32,), "epochs": (50,)}
+GRID = {
+    "rate": (1e-3, 3e-4),
+    "dropout": (0.3, 0.5),
+    "batch": (32,),
+    "epochs": (50,),
+    "context_words": (100,),
+}
 PATIENCE = 5
 CLASSES = len(SENTIMENTS)
 
@@ -53,7 +59,7 @@ class Learner:
 
     def __init__(self, build: Build, task: TargetTask, choice: Choice) -> None:
         torch.manual_seed(task.seed)
-        self._batch = choice["batch"]
+        self._batch, self._reach = choice["batch"], choice["context_words"]
         self._parts = parts_of(task.train.targets)
         self._labels = torch.tensor([SENTIMENTS.index(it) for it in task.train.sentiments])
         seen = (word for parts in self._parts for part in parts for word in part)
@@ -99,7 +105,8 @@ class Learner:
         return len(hits)
 
     def _scores(self, parts: Sequence[Parts]) -> Tensor:
-        scores: Tensor = self.network(Batch(parts, self._vocabulary.numbers, self._embed))
+        near = [Parts(it.left[-self._reach :], it.target, it.right[: self._reach]) for it in parts]
+        scores: Tensor = self.network(Batch(near, self._vocabulary.numbers, self._embed))
         return scores
 
 

@@ -90,9 +90,12 @@ def _peer(task: "TargetTask", name: str, converge: bool) -> tuple[float, int]:
     from absa_core.benchmarks.baselines import ram, td_lstm
     from absa_core.benchmarks.baselines.interface import every_choice
     from absa_core.benchmarks.baselines.neural import Learner
+    from absa_core.config import Settings
 
     network, grid = (ram.Ram, ram.GRID) if name == "RAM" else (td_lstm.TdLstm, td_lstm.GRID)
-    choice = {**every_choice(grid)[0], "batch": BATCH}
+    # Reading whole sentences would slow the peer with words that our network never sees.
+    reach = Settings.of("paper").attention.context_words
+    choice = {**every_choice(grid)[0], "batch": BATCH, "context_words": reach}
     Learner(network, task, choice).epoch()
     learner, epochs = Learner(network, task, choice), 1
     started = time.perf_counter()
