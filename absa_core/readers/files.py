@@ -15,8 +15,8 @@ from absa_core.errors import InputError
 from absa_core.readers.paths import suffix_of
 
 # Among all encodings, a few accents in English text are often taken for another alphabet.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "iso-8859-1")
-_ENCODINGS += ("cp932", "cp949", "gb18030")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "iso-8859-1"]
+_ENCODINGS += ["cp932", "cp949", "gb18030"]
 
 
 @dataclass(frozen=True, slots=True)
