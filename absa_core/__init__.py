@@ -11,14 +11,30 @@ if TYPE_CHECKING:
     from absa_core.errors import InputError
     from absa_core.model import Model, load
     from absa_core.readers.reviews import read_reviews
+    from absa_core.report.page import write_report
+    from absa_core.report.summary import Summary, summarize
     from absa_core.targets.supervised import TargetModel, train_targets
     from absa_core.training import train
 
-__all__ = ["InputError", "Model", "TargetModel", "load", "read_reviews", "train", "train_targets"]
+__all__ = [
+    "InputError",
+    "Model",
+    "Summary",
+    "TargetModel",
+    "load",
+    "read_reviews",
+    "summarize",
+    "train",
+    "train_targets",
+    "write_report",
+]
 
 _HOMES = {
     "InputError": "errors",
     "Model": "model",
+    "Summary": "report.summary",
+    "summarize": "report.summary",
+    "write_report": "report.page",
     "TargetModel": "targets.supervised",
     "load": "model",
     "read_reviews": "readers.reviews",

@@ -103,15 +103,24 @@ class TaggerSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class AttentionSettings:
-    context_words: Size = 20
+    context_words: Size = 10
     target_words: Size = 4
     rank: Size = 300
     convolution_maps: Count = 0
     focus: Weight = 2.0
-    l2: Weight = 1e-5
+    l2: Weight = 2e-4
     dropout: Rate = 0.3
     word_dropout: Rate = 0.05
     patience: Size = 10
+
+
+@dataclass(frozen=True, config=_STRICT)
+class TargetTeacherSettings:
+    """For `train_targets`. With an empty `model`, the network learns from the labels alone."""
+
+    model: str = ""
+    trained_layers: Size = 4
+    transfer_tokens: Size = 250_000
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -129,7 +138,14 @@ class Settings:
     attention: AttentionSettings = field(default_factory=AttentionSettings)
     weak_training: Schedule = field(default=Schedule(epochs=3, max_epoch_examples=40_000))
     fine_tuning: Schedule = field(
-        default=Schedule(epochs=20, batch_size=64, rate=0.001, min_epoch_steps=10)
+        default=Schedule(epochs=12, batch_size=64, rate=0.001, min_epoch_steps=10)
+    )
+    target_teacher: TargetTeacherSettings = field(default_factory=TargetTeacherSettings)
+    teacher_training: Schedule = field(
+        default=Schedule(epochs=3, batch_size=1, rate=0.0002, min_epoch_steps=10)
+    )
+    target_distillation: Schedule = field(
+        default=Schedule(epochs=8, rate=0.002, max_epoch_examples=30_000)
     )
 
     @classmethod
@@ -160,13 +176,16 @@ RECIPES: dict[str, dict[str, object]] = {
     "best": {
         "encode.encoder": "intfloat/e5-small-v2",
         "encode.sentiment_model": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
+        "target_teacher.model": "intfloat/e5-small-v2",
         "classifier.min_width": 1,
         "classifier.max_width": 3,
         "classifier.maps": 100,
-        "classifier.dropout": 0.2,
+        "classifier.dropout": 0.1,
         "classifier.self_train_rounds": 0,
         "pretrain.epochs": 6,
         "attention.convolution_maps": 96,
+        "attention.context_words": 16,
+        "attention.l2": 1e-6,
         "attention.rank": 96,
         "attention.dropout": 0.1,
     },

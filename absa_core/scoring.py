@@ -16,8 +16,8 @@ from absa_core.records import SENTIMENTS
 from absa_core.targets.coattention import CoAttention
 from absa_core.targets.mentions import Mentions, Spans
 from absa_core.targets.tagger import Tagger, runs
-from absa_core.targets.weak import three_ways
 from absa_core.teachers.lessons import read_vectors
+from absa_core.text.corpus import Corpus
 from absa_core.text.language import not_english
 from absa_core.text.sentences import split
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
@@ -55,13 +55,17 @@ class Students:
             CoAttention.read(folder / "co-attention.safetensors"),
         )
 
-    def opinions(self, words: Ragged) -> Opinions:
+    def opinions(self, corpus: Corpus) -> Opinions:
         """Each target's opinion, and for a sentence with no target the sentence's own."""
+        words = self.vocabulary.words(corpus)
         tags = self.tagger.predict(self.vectors, words)
-        spans = runs(words, tags.presence > K["tag"])
+        # A target never takes half of a compound.
+        compounds = np.cumsum(~corpus.hyphenated)
+        spans = runs(words, np.bincount(compounds, tags.presence > K["tag"])[compounds] > 0)
         places, tokens = ranges(spans.starts, spans.ends), words.cut(spans.starts, spans.ends)
         chances = tags.classes[places] * tags.presence[places, None]
-        aspects = tokens.reduce(np.add, chances) / tokens.lengths[:, None]
+        aspects = tokens.reduce(np.add, chances)
+        aspects *= (tokens.reduce(np.maximum, tags.presence[places]) / aspects.sum(1))[:, None]
         mentions = Mentions.around(words, spans, self.attention.context_words)
         sentiments = self.attention.predict(self.vectors, mentions)
 
@@ -70,7 +74,7 @@ class Students:
         about = self.aspect.predict(self.vectors, terms)
         chances = about.classes * about.presence[:, None]
         implicit = np.flatnonzero(chances.max(1) > K["implicit"])
-        feeling = three_ways(self.sentiment.predict(self.vectors, terms.take(implicit)))
+        feeling = self.sentiment.predict(self.vectors, terms.take(implicit)).with_none()
         implicit, feeling = implicit[feeling.argmax(1) < 2], feeling[feeling.argmax(1) < 2]
 
         nowhere = np.zeros(len(implicit), np.int64)
@@ -98,7 +102,7 @@ def find_opinions(
     foreign = not_english(usable, corpus, numbers != UNKNOWN)
     corpus = corpus.take(np.flatnonzero(~foreign[corpus.reviews]))
 
-    found = students.opinions(corpus.sentences.through(numbers))
+    found = students.opinions(corpus)
     sure = np.flatnonzero(np.minimum(found.aspects.max(1), found.sentiments.max(1)) >= min_score)
     spans = found.spans.take(sure)
     # Three kinds of rows: opinions, sentences without one, and reviews without a sentence.

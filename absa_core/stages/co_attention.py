@@ -27,10 +27,12 @@ def co_attention(
     from absa_core.classifiers.cnn import SentenceCNN
     from absa_core.networks.fitting import seeded
     from absa_core.readers.labelled import read_labelled
-    from absa_core.targets.fitting import fit, hold_out, new_network
+    from absa_core.targets.fitting import Examples, fit, hold_out, new_network
     from absa_core.targets.labelled import LabelledTargets
     from absa_core.targets.tagger import Tagger, runs
     from absa_core.targets.weak import weak_examples
+    from absa_core.teachers.frames import framed
+    from absa_core.teachers.lexicon import Lexicon
     from absa_core.teachers.labels import SoftLabels
     from absa_core.teachers.lessons import read_vectors
     from absa_core.text.corpus import Corpus
@@ -50,9 +52,11 @@ def co_attention(
         # The likeliest word stands in where nothing passes for a target.
         spans = runs(words, tags.presence >= min(0.5, tags.presence.max()))
         weak = weak_examples(words, spans, vocabulary, judge, reach, random)
+        lexicon = Lexicon.read(lessons / "lexicon.parquet")
+        weak = Examples.join(weak, Examples(*framed(len(weak) // 20, vocabulary, lexicon, random)))
         network = new_network(vectors.shape[1], settings).to(job.device)
-        # Focal loss would flatten soft labels, and with them the scores that users see.
-        plain = replace(settings, focus=0)
+        # Focal loss and L2 would flatten the plentiful soft labels, and with them the scores that users see.
+        plain = replace(settings, focus=0, l2=0)
         curves = {
             "loss": fit(network, vectors, weak, None, plain, weak_schedule, random, job.progress)[
                 "loss"

@@ -21,8 +21,7 @@ def encode(job: Job, corpus: Path, settings: EncodeSettings) -> Report:
     text = Corpus.read(corpus)
     ratings = read_columns(corpus / "ratings.parquet")["rating"]
     chosen = choose_sentences(text, ratings, settings.encoder_tokens)
-    texts, counts = spell(text, chosen), text.counts()
-    frequent = [text.words[word] for word in np.argsort(-counts, kind="stable") if counts[word] > 1]
+    texts = spell(text, chosen)
 
     tasks = (
         [("sentiment", texts[: settings.sentiment_sentences])] if settings.sentiment_model else []
@@ -31,7 +30,7 @@ def encode(job: Job, corpus: Path, settings: EncodeSettings) -> Report:
         ("sentences", texts[at : at + _SHARD_SENTENCES])
         for at in range(0, len(texts), _SHARD_SENTENCES)
     ]
-    tasks += [("words", frequent)]
+    tasks += [("words", text.repeated_words())]
     with tempfile.TemporaryDirectory(dir=job.out) as scratch:
         files = [Path(scratch) / f"{number}.parquet" for number in range(len(tasks))]
         shards = [

@@ -57,7 +57,7 @@ def package(
     students = Students.read(folder)
     sample = Corpus.read(corpus).sample(_PROFILE_SENTENCES, np.random.default_rng(0))
     with torch_threads(job.threads):
-        found = students.opinions(students.vocabulary.words(sample))
+        found = students.opinions(sample)
     mix = np.bincount(found.aspects.argmax(1), minlength=len(aspects)) / max(len(found.spans), 1)
     profile = {
         "unknown_word_rate": students.vocabulary.unknown_share(sample),

@@ -28,6 +28,8 @@ def teach(
     from absa_core.storage.columns import read_columns
     from absa_core.teachers import encoder, panel
     from absa_core.teachers.encoding import Encoding
+    from absa_core.teachers.frames import framed
+    from absa_core.teachers.labels import SoftLabels
     from absa_core.teachers.lessons import TASKS, Lessons, write_vectors
     from absa_core.teachers.lexicon import build_lexicon
     from absa_core.teachers.material import Material, Teacher
@@ -87,7 +89,10 @@ def teach(
             for name, share in zip(names, shares, strict=True)
             if share < _RARE
         ]
-    feeling = Lessons.join(feeling, panel.negations(feeling, vocabulary, lexicon))
+    made, chances = framed(len(chosen) // 16, vocabulary, lexicon, np.random.default_rng(seed))
+    feeling = Lessons.join(
+        feeling, Lessons(vocabulary.merge(made.words), SoftLabels.from_three(chances))
+    )
     if own:
         extra = []
         for told in (own.aspects, own.sentiments):

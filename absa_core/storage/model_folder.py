@@ -12,6 +12,8 @@ from absa_core.storage.atomic import atomic_folder
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+EVALUATION = "evaluation.json"
+"""Scores that `absa train --eval` leaves beside a model. They are no part of its version."""
 FILES = (
     "aspect.safetensors",
     "co-attention.safetensors",
@@ -76,7 +78,10 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
 def check_destination(folder: str | Path) -> None:
     """Saving replaces a folder whole, so it may hold nothing but a model."""
     folder = Path(folder)
-    if folder.is_dir() and (others := {p.name for p in folder.iterdir()} - {MANIFEST, *FILES}):
+    present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    # Other programs write a manifest.json too; ours never stands without the networks.
+    others = present - {MANIFEST, EVALUATION, *FILES} if present & set(FILES) else present
+    if others:
         raise InputError(
             f"Cannot save the model to {folder}: it holds {min(others)}, which is not part of a "
             "model. Choose a new or empty folder."

@@ -10,10 +10,11 @@ from absa_core.targets.mentions import Spans
 from absa_core.targets.tagger import runs
 from absa_core.teachers.labels import SoftLabels
 from absa_core.teachers.lexicon import Lexicon
+from absa_core.text import english
 from absa_core.text.usage import NOUN, token_classes
-from absa_core.text.vocabulary import Vocabulary
+from absa_core.text.vocabulary import PADDING, Vocabulary
 
-K = dict(noun=0.5, sent=0.5, head=1.0, mod=0.8)
+K = dict(noun=0.5, sent=0.5, op=0.8)
 
 
 def weak_tags(
@@ -21,21 +22,25 @@ def weak_tags(
 ) -> SoftLabels:
     """One label a token. `sentences` are the aspect CNN's predictions for the same rows."""
     ids = words.values
-    is_noun = (token_classes(words, lexicon.usage)[:, NOUN] > K["noun"]) & (
-        lexicon.opinion[ids] < 0.5
-    )
-    spans = runs(words, is_noun)
+    is_noun = token_classes(words, lexicon.usage)[:, NOUN] > K["noun"]
+    spans = runs(words, is_noun & (lexicon.opinion[ids] < K["op"]))
     places = ranges(spans.starts, spans.ends)
     phrases = words.cut(spans.starts, spans.ends)
-    # The last word is the head: a "pizza place" is a place.
-    weight = lexicon.aspects.presence[phrases.values].copy()
-    weight *= K["mod"]
-    weight[phrases.bounds[1:] - 1] /= K["mod"]
-    presence = phrases.reduce(np.maximum, weight)
+    # The last word is the head. It counts most, and a general one decides: a "pizza place" is a place.
+    heads = phrases.bounds[1:] - 1
+    weight = lexicon.aspects.presence[phrases.values] * 0.8
+    weight[heads] /= 0.8
+    presence = phrases.reduce(np.maximum, weight) * (weight[heads] > 0)
+    # What a sentence about an aspect judges is of that aspect, though the word be new: "the X was tasty".
+    judged = vocabulary.among(english.COPULAS)[words.shifted(1, PADDING)[spans.ends - 1]] & (
+        weight[heads] > 0
+    )
+    alone = np.bincount(spans.sentences, presence > 0.5, len(words))[spans.sentences] == 0
+    presence = np.maximum(presence, judged * alone * sentences.presence[spans.sentences] * 0.9)
     evidence = phrases.reduce(
         np.add, lexicon.aspects.classes[phrases.values] * weight[:, None] ** 2
     )
-    logits = np.log(evidence + 1e-9) + K["sent"] * np.log(sentences.classes[spans.sentences] + 1e-3)
+    logits = np.log(evidence + 0.01) + K["sent"] * np.log(sentences.classes[spans.sentences] + 1e-3)
     tags = SoftLabels(sentences.classes[words.owners], np.zeros(len(ids), np.float32))
     tags.classes[places] = softmax(logits, axis=1)[phrases.owners]
     tags.presence[places] = presence[phrases.owners]

@@ -1,23 +1,27 @@
 """The co-attention network on its own: trained on labelled targets, with no seed words."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from absa_core.arrays import Floats
+from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
 from absa_core.networks.fitting import seeded
 from absa_core.readers.labelled import read_labelled
-from absa_core.readers.vectors import read_vectors
+from absa_core.readers.reviews import as_reviews, read_reviews
 from absa_core.records import SENTIMENTS
 from absa_core.targets.coattention import CoAttention
 from absa_core.targets.fitting import fit, hold_out, new_network
 from absa_core.targets.labelled import LabelledTargets, mentions_at
-from absa_core.text.vocabulary import RESERVED, Vocabulary
+from absa_core.targets.distilling import taught_examples
+from absa_core.targets.word_table import word_table
+from absa_core.text.corpus import Corpus
+from absa_core.text.sentences import split
+from absa_core.text.vocabulary import Vocabulary
 
 
 class TargetModel:
@@ -45,19 +49,52 @@ def train_targets(
     device: str = "auto",
     settings: Mapping[str, object] | None = None,
 ) -> TargetModel:
-    chosen = Settings.of(recipe, settings)
+    """Train on a file of labelled targets. A tenth of its texts is held out to choose the epoch.
+
+    `vectors` is a file of word vectors. `unlabelled` are reviews of the same kind: what
+    `read_reviews` gave, a list of texts, a DataFrame or a file. The recipe `best` fine-tunes a
+    transformer and has it label targets in them; `paper` learns word vectors from them if it is
+    given none.
+    """
+    s = Settings.of(recipe, settings)
     threads, device = resolve_runtime(threads, device)
     own = LabelledTargets.of(read_labelled(labelled, part="teach"), Path(labelled).name)
-    vocabulary, array = _given_vectors(Path(vectors))
-    table = torch.from_numpy(array).to(device)
+    others = _sentences(unlabelled)
+    corpus = Corpus.join([own.corpus, replace(others, reviews=others.reviews + len(own.corpus))])
     with seeded(seed, threads) as random:
-        examples = own.examples(vocabulary, chosen.attention.context_words)
-        train, dev = (examples.take(rows) for rows in hold_out(own.spans.sentences, random))
-        network = new_network(table.shape[1], chosen.attention).to(device)
-        fit(network, table, train, dev, chosen.attention, chosen.fine_tuning, random)
+        vocabulary, array = word_table(
+            corpus, Path(vectors) if vectors else None, s, seed=seed, threads=threads, device=device
+        )
+        table = torch.from_numpy(array).to(device)
+        examples = own.examples(vocabulary, s.attention.context_words)
+        train, dev = hold_out(own.spans.sentences, random)
+        network = new_network(table.shape[1], s.attention).to(device)
+        if s.target_teacher.model:
+            lessons = taught_examples(own, train, others, vocabulary, table, s, random)
+            fit(
+                network,
+                table,
+                lessons,
+                examples.take(dev),
+                replace(s.attention, focus=0),
+                s.target_distillation,
+                random,
+            )
+        else:
+            fit(
+                network,
+                table,
+                examples.take(train),
+                examples.take(dev),
+                s.attention,
+                s.fine_tuning,
+                random,
+            )
     return TargetModel(vocabulary, table.cpu(), network.cpu())
 
 
-def _given_vectors(path: Path) -> tuple[Vocabulary, Floats]:
-    words, vectors = read_vectors(path)
-    return Vocabulary([*RESERVED, *words]), np.pad(vectors, ((len(RESERVED), 0), (0, 0)))
+def _sentences(reviews: Any) -> Corpus:
+    if reviews is None:
+        return split([])
+    table = read_reviews(reviews) if isinstance(reviews, str | Path) else as_reviews(reviews)
+    return split([(text or "")[:MAX_REVIEW_CHARS] for text in table["text"].to_pylist()])

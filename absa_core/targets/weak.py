@@ -18,6 +18,7 @@ _PAUSES = frozenset({",", "and", "-", "...", "(", ")", "–", "—"})
 _TURNS = english.CONTRASTS | {";"}
 _JOINERS = ("but", "but", ",", "and")
 _SHORT = 14
+K = dict(own=0.6)
 
 
 def weak_examples(
@@ -34,19 +35,14 @@ def weak_examples(
     clause = judge(_pieces_around(words, spans, pauses))
     stretch = judge(_pieces_around(words, spans, turns))
     # A clause with no opinion ("the soup, the bread and ...") takes that of the longer stretch.
-    own = clause.presence[:, None] * 0.8
+    own = clause.presence[:, None] * K["own"]
     polar = SoftLabels(own * clause.classes + (1 - own) * stretch.classes, stretch.presence)
-    found = Examples(Mentions.around(words, spans, reach), three_ways(polar))
+    found = Examples(Mentions.around(words, spans, reach), polar.with_none())
     simple = ~words.reduce(np.logical_or, turns) & (words.lengths <= _SHORT)
     sure = np.flatnonzero(simple[spans.sentences] & (found.labels.max(1) > 0.75))
     if not len(sure):
         return found
     return Examples.join(found, _joined(found.take(sure), len(found) // 2, vocabulary, random))
-
-
-def three_ways(labels: SoftLabels) -> Floats:
-    """Positive, negative and neutral."""
-    return np.column_stack([labels.classes * labels.presence[:, None], 1 - labels.presence])
 
 
 def _pieces_around(words: Ragged, spans: Spans, breaks: Flags) -> Ragged:

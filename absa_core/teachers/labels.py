@@ -23,6 +23,15 @@ class SoftLabels:
         """From a network's output: a logit for each class, then one for presence."""
         return cls(softmax(logits[:, :-1], axis=1), expit(logits[:, -1]))
 
+    @classmethod
+    def from_three(cls, chances: Floats) -> "SoftLabels":
+        """From chances of positive, negative and neutral."""
+        return cls(chances[:, :2] / chances[:, :2].sum(1, keepdims=True), 1 - chances[:, 2])
+
+    def with_none(self) -> Floats:
+        """One distribution, whose last column is the chance that no class applies."""
+        return np.column_stack([self.classes * self.presence[:, None], 1 - self.presence])
+
     def take(self, rows: Ints | Flags) -> "SoftLabels":
         return SoftLabels(self.classes[rows], self.presence[rows])
 

@@ -1,5 +1,6 @@
 """What each word is by itself: a noun or not, of which aspect if any, an opinion or not."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,16 +16,20 @@ from absa_core.text.usage import ADJECTIVE, NOUN, word_classes
 from absa_core.text.vocabulary import PADDING
 from absa_core.topics.seeds import ASPECT, SENTIMENT, seed_means
 
-K = dict(margin=0.0, tau=0.04, near=3, top=0.5, pol=0.25, ptau=0.05, adj=0.15, floor=0.1)
+K = dict(coh=0.7, th=0.32, tau=0.04, pol=1.0, adj=1.0)
 
 
 @dataclass(frozen=True, slots=True)
 class Lexicon:
-    """One row a term. `usage` has the columns NOUN, ADJECTIVE and VERB."""
+    """One row a term. `usage` has the columns NOUN, ADJECTIVE and VERB.
+
+    `opinion` is the chance that the term judges something, and `polarity` which way, from -1 to 1.
+    """
 
     usage: Floats
     aspects: SoftLabels
     opinion: Floats
+    polarity: Floats
 
     def write(self, path: Path) -> None:
         write_columns(
@@ -33,36 +38,84 @@ class Lexicon:
             aspects=self.aspects.classes,
             presence=self.aspects.presence,
             opinion=self.opinion,
+            polarity=self.polarity,
         )
 
     @classmethod
     def read(cls, path: Path) -> "Lexicon":
         read = read_columns(path)
-        return cls(read["usage"], SoftLabels(read["aspects"], read["presence"]), read["opinion"])
+        return cls(
+            read["usage"],
+            SoftLabels(read["aspects"], read["presence"]),
+            read["opinion"],
+            read["polarity"],
+        )
 
 
 def build_lexicon(
     space: Space, vectors: Floats, words: Ragged, prior: Floats, neutral: Ints
 ) -> Lexicon:
     """`words` are the corpus's sentences without phrases; `prior` is a logit for each aspect."""
-    vocabulary, seeds, directions = space.vocabulary, space.seeds, space.meanings
-    usage = word_classes(words, vocabulary, vectors)
-    own = seeds[seeds[:, 1] == ASPECT]
-    nearness = directions @ unit(seed_means(seeds, directions, ASPECT)).T
-    general = np.setdiff1d(_general_words(space, words), own[:, 0])
-    background = np.sort(directions @ directions[general].T, axis=1)[:, -K["near"] :].mean(1)
-    lead = nearness.max(1) - np.maximum(background * K["top"], K["floor"])
-    presence = expit((lead - K["margin"]) / K["tau"]) * vocabulary.content
-    classes = softmax(20 * nearness + prior, axis=1)
-    presence[general] = 0
-    presence[own[:, 0]], classes[own[:, 0]] = 1, np.eye(classes.shape[1])[own[:, 2]]
-
-    poles = unit(seed_means(seeds, directions, SENTIMENT))
-    strength = (directions @ poles.T).max(1) + K["adj"] * (usage[:, ADJECTIVE] - usage[:, NOUN])
-    opinion = expit((strength - K["pol"]) / K["ptau"]) * vocabulary.content
-    opinion[seeds[seeds[:, 1] == SENTIMENT, 0]] = 1
+    usage = word_classes(words, space.vocabulary, vectors)
+    opinion, polarity = _opinions(space, usage)
     opinion[neutral] = 0
-    return Lexicon(usage, SoftLabels(classes, presence), opinion)
+    return Lexicon(usage, _aspects(space, _general_words(space, words), prior), opinion, polarity)
+
+
+def _aspects(space: Space, general: Ints, prior: Floats) -> SoftLabels:
+    """A word belongs to an aspect if it is near its seeds, and not as near to anything else."""
+    meanings, own = space.meanings, space.seeds[space.seeds[:, 1] == ASPECT]
+    groups = [meanings[own[own[:, 2] == aspect, 0]] for aspect in range(len(prior))]
+    scores = np.column_stack(
+        [
+            0.7 * meanings @ unit(group.mean(0)) + 0.3 * (meanings @ group.T).max(1)
+            for group in groups
+        ]
+    )
+    scores += K["coh"] * _breadth(groups) + 0.02 * (prior - prior.mean())
+    ranked = np.sort(np.pad(scores, ((0, 0), (1, 0))), axis=1)
+    general = np.setdiff1d(general, own[:, 0])
+    background = np.sort(meanings @ meanings[general].T, axis=1)[:, -3:].mean(1)
+    lead = ranked[:, -1] - 0.2 * ranked[:, -2] - 0.3 * background - K["th"]
+    presence, classes = (
+        expit(lead / K["tau"]) * space.vocabulary.content,
+        softmax(20 * scores, axis=1),
+    )
+    presence[general] = 0
+    presence[own[:, 0]], classes[own[:, 0]] = 1, np.eye(len(prior))[own[:, 2]]
+    return SoftLabels(classes, presence)
+
+
+def _breadth(groups: Sequence[Floats]) -> Floats:
+    """How much less alike each aspect's seeds are than those of the others.
+
+    Seeds such as "sushi" and "spicy" mark out a wide aspect, whose words lie far from its centre.
+    """
+    several = [aspect for aspect, group in enumerate(groups) if len(group) > 2]
+    alike = np.array(
+        [(groups[a] * unit(groups[a].sum(0) - groups[a])).sum(1).mean() for a in several]
+    )
+    breadth = np.zeros(len(groups))
+    if several:
+        breadth[several] = (alike.mean() - alike).clip(-0.1, 0.3)
+    return breadth
+
+
+def _opinions(space: Space, usage: Floats) -> tuple[Floats, Floats]:
+    """Opinion words lie near the sentiment seeds or far along their axis, and are seldom nouns."""
+    view = space.encoded if space.encoded.size else space.local
+    poles = unit(seed_means(space.seeds, view, SENTIMENT))
+    leaning = view @ unit(poles[0] - poles[1])
+    signs = np.column_stack([(view @ poles.T).max(1), np.abs(leaning)])
+    common = signs[np.argsort(-space.counts, kind="stable")[:3000]]
+    strength = ((signs - common.mean(0)) / (common.std(0) + 1e-6)).mean(1)
+    opinion: Floats = expit(
+        2.5 * (strength + K["adj"] * (usage[:, ADJECTIVE] - usage[:, NOUN]) - K["pol"])
+    )
+    terms, _, labels = space.seeds[space.seeds[:, 1] == SENTIMENT].T
+    polarity = (leaning / (np.abs(leaning[terms]).mean() + 1e-6)).clip(-1, 1)
+    opinion[terms], polarity[terms] = 1, 1 - 2 * labels
+    return opinion * space.vocabulary.content, polarity
 
 
 def _general_words(space: Space, words: Ragged) -> Ints:

@@ -37,11 +37,17 @@ class Teacher(Protocol):
 
 def bags(rows: Ragged, weights: Floats, terms: int) -> sparse.csr_array:
     """A matrix of rows by terms, from one weight a token."""
-    return sparse.csr_array((weights.astype(np.float32), rows.values, rows.bounds), (len(rows), terms))
+    return sparse.csr_array(
+        (weights.astype(np.float32), rows.values, rows.bounds), (len(rows), terms)
+    )
 
 
-def mean_directions(rows: Ragged, weights: Floats, vectors: Floats, onto: Floats | None = None) -> Floats:
+def mean_directions(
+    rows: Ragged, weights: Floats, vectors: Floats, onto: Floats | None = None
+) -> Floats:
     """The direction of each row's weighted mean vector, or its products with the rows of `onto`."""
     matrix = bags(rows, weights, len(vectors))
-    parts = (unit(matrix[start : start + 20_000] @ vectors) for start in range(0, len(rows), 20_000))
+    parts = (
+        unit(matrix[start : start + 20_000] @ vectors) for start in range(0, len(rows), 20_000)
+    )
     return np.concatenate([part if onto is None else part @ onto.T for part in parts])

@@ -44,28 +44,11 @@ def lessons_from(
 ) -> tuple[Lessons, Lessons]:
     """`rows` and `words` are the same sentences with and without phrases."""
     about = words.reduce(np.maximum, lexicon.aspects.presence[words.values])
-    opinion = words.reduce(np.maximum, lexicon.opinion[words.values])
+    # A sentence is neutral when it has no opinion word and the teachers are lukewarm about it.
+    doubt = np.exp(words.reduce(np.add, np.log1p(-0.999 * lexicon.opinion[words.values])))
+    opinion = 1 - doubt * expit(4 - 4 * np.abs(polarity) / max(float(polarity.std()), 1e-6))
     positive = expit(polarity)
     return (
         Lessons(rows, SoftLabels(softmax(aspects, axis=1), about)),
         Lessons(rows, SoftLabels(np.stack([positive, 1 - positive], 1), opinion)),
     )
-
-
-def negations(lessons: Lessons, vocabulary: Vocabulary, lexicon: Lexicon) -> Lessons:
-    """Short, plain praise with "not" put in: "it was tasty" gives "it was not tasty", negative."""
-    rows, labels = lessons.rows, lessons.labels
-    before = rows.shifted(-1, PADDING)
-    judges = (lexicon.usage[:, ADJECTIVE] > 0.5) & (lexicon.opinion > 0.5)
-    says = judges | vocabulary.among(english.INTENSIFIERS)
-    spots = vocabulary.among(english.COPULAS)[before] & says[rows.values]
-    turns = vocabulary.among(english.NEGATORS | english.CONJUNCTIONS | {","})[rows.values]
-    plain = (rows.reduce(np.add, spots.astype(int)) == 1) & ~rows.reduce(np.logical_or, turns)
-    plain &= (rows.lengths <= 10) & (labels.classes[:, 0] > 0.9) & ("not" in vocabulary.numbers)
-    chosen = np.flatnonzero(plain)
-    praise = rows.take(chosen)
-    values = np.insert(
-        praise.values, np.flatnonzero(spots[rows.positions(chosen)]), vocabulary.look_up(["not"])
-    )
-    flipped = SoftLabels(labels.classes[chosen, ::-1], np.ones(len(chosen)))
-    return Lessons(Ragged(values, bounds_of(praise.lengths + 1)), flipped)

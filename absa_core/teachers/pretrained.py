@@ -9,15 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.arrays import Floats, unit
+from absa_core.arrays import Floats, Ints, unit
 from absa_core.errors import InputError
-from absa_core.stages.contract import Progress, no_progress
 
 MAX_TOKENS = 96
 _PROBES = 64
 _MIN_AGREEMENT = 0.93
 
-Head = Callable[[Any, Tensor], Tensor]
+Head = Callable[[Any], Tensor]
 
 
 def load_pretrained(name: str, *, classifier: bool) -> tuple[Any, Any]:
@@ -38,12 +37,11 @@ def load_pretrained(name: str, *, classifier: bool) -> tuple[Any, Any]:
         ) from None
 
 
-def mean_pooled(output: Any, mask: Tensor) -> Tensor:
-    pooled: Tensor = (output.last_hidden_state.float() * mask[..., None]).sum(1)
-    return nn.functional.normalize(pooled, dim=1)
+def mean_pooled(output: Any) -> Tensor:
+    return nn.functional.normalize(output.last_hidden_state.float().mean(1), dim=1)
 
 
-def logits(output: Any, mask: Tensor) -> Tensor:
+def logits(output: Any) -> Tensor:
     scores: Tensor = output.logits.float()
     return scores
 
@@ -68,22 +66,26 @@ class Reader:
         else:
             self.network = slow
 
-    def read(self, texts: Sequence[str], progress: Progress = no_progress) -> Floats:
+    def read(self, texts: Sequence[str]) -> Floats:
         ids = self.tokenizer(list(texts), truncation=True, max_length=MAX_TOKENS)["input_ids"]
         lengths = np.array([len(row) for row in ids])
-        budget = 1024 if self._device == "cpu" else 32_768
-        order, rows, done = np.argsort(lengths, kind="stable"), [], 0
-        # Batches hold texts of exactly one length: no padding is computed.
-        for length, count in zip(*np.unique(lengths, return_counts=True), strict=True):
-            for batch in np.array_split(order[done : done + count], -(-count * length // budget)):
+        batches, rows = same_length_batches(lengths, 1024 if self._device == "cpu" else 32_768), []
+        with torch.inference_mode():
+            for batch in batches:
                 tokens = torch.tensor([ids[text] for text in batch], device=self._device)
-                mask = torch.ones_like(tokens)
-                with torch.inference_mode():
-                    output = self.network(input_ids=tokens, attention_mask=mask)
-                    rows.append(self._head(output, mask).cpu().numpy())
-                done += len(batch)
-                progress(float(lengths[order[:done]].sum() / lengths.sum()))
-        return np.concatenate(rows)[np.argsort(order)]
+                rows.append(self._head(self.network(input_ids=tokens)).cpu().numpy())
+        return np.concatenate(rows)[np.argsort(np.concatenate(batches))]
+
+
+def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
+    """Batches of about `tokens` tokens whose texts are equally long, so that none needs padding."""
+    order = np.argsort(lengths, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1)
+    return [
+        batch
+        for group in groups
+        for batch in np.array_split(group, min(len(group), -(-lengths[group].sum() // tokens)))
+    ]
 
 
 def _fastest(network: Any, device: str) -> tuple[str, Any]:

@@ -1,5 +1,7 @@
 """Choose the sentences that the pretrained teachers read."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from absa_core.arrays import Floats, Ints
@@ -18,7 +20,9 @@ def choose_sentences(corpus: Corpus, ratings: Floats, tokens: int) -> Ints:
     codes = random.integers(1 << 62, size=len(corpus.words))
     distinct = np.unique(sentences.reduce(np.add, codes[sentences.values]), return_index=True)[1]
     lengths = sentences.lengths
-    usable = np.sort(distinct[(lengths[distinct] >= _LENGTHS[0]) & (lengths[distinct] <= _LENGTHS[1])])
+    usable = np.sort(
+        distinct[(lengths[distinct] >= _LENGTHS[0]) & (lengths[distinct] <= _LENGTHS[1])]
+    )
     of_sentence = ratings[corpus.reviews[usable]]
     _, level, sizes = np.unique(of_sentence, return_inverse=True, return_counts=True)
     rarity = np.where(np.isnan(of_sentence), 1, (sizes.max() / sizes[level]).clip(max=9) ** 0.5)
@@ -28,8 +32,12 @@ def choose_sentences(corpus: Corpus, ratings: Floats, tokens: int) -> Ints:
     return chosen
 
 
+def tokens_of(corpus: Corpus, chosen: Ints) -> list[list[str]]:
+    rows = corpus.sentences.take(chosen)
+    words = np.array(corpus.words, object)[rows.values].tolist()
+    return [words[start:end] for start, end in pairwise(rows.bounds)]
+
+
 def spell(corpus: Corpus, chosen: Ints) -> list[str]:
     """The sentences as their tokens, so that teachers read just what students will."""
-    rows = corpus.sentences.take(chosen)
-    words = np.array(corpus.words, object)[rows.values]
-    return [" ".join(row) for row in np.split(words, rows.bounds[1:-1])]
+    return [" ".join(row) for row in tokens_of(corpus, chosen)]

@@ -44,7 +44,9 @@ class Space:
         counts, local = np.pad(embedding.counts, (0, added)), np.pad(local, ((0, added), (0, 0)))
 
         encoded = np.zeros((len(vocabulary), encoding.word_vectors.shape[1]), np.float32)
-        encoded[vocabulary.look_up(encoding.words)] = encoding.word_vectors - encoding.word_vectors.mean(0)
+        encoded[vocabulary.look_up(encoding.words)] = (
+            encoding.word_vectors - encoding.word_vectors.mean(0)
+        )
         for parts, phrase in vocabulary.phrases:
             encoded[phrase] = encoded[parts].mean(0)
         encoded = unit(encoded)
@@ -53,7 +55,14 @@ class Space:
         holders = bags(rows, (rows.lengths / 10)[rows.owners] ** -0.5, len(vocabulary)).T
         contexts = unit(holders @ unit(encoding.sentences - encoding.sentences.mean(0)))
         in_context = unit(_completed(contexts, holders.sum(1), encoded) + 0.7 * encoded)
-        return cls(vocabulary, counts, _completed(local, counts, encoded), encoded, in_context, embedding.seeds)
+        return cls(
+            vocabulary,
+            counts,
+            _completed(local, counts, encoded),
+            encoded,
+            in_context,
+            embedding.seeds,
+        )
 
     @property
     def meanings(self) -> Floats:

@@ -6,18 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from absa_core.arrays import Ints, Ragged
+from absa_core.arrays import Flags, Ints, Ragged
 from absa_core.storage.columns import read_columns, write_columns
 
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
-    """`sentences` index `words`. `starts` and `ends` place each token in its review's text."""
+    """`sentences` index `words`, and `reviews` has an entry for each.
+
+    For each token, `starts` and `ends` place it in its review's text, and `hyphenated` tells
+    whether it continues a compound.
+    """
 
     words: list[str]
     sentences: Ragged
     starts: Ints
     ends: Ints
+    hyphenated: Flags
     reviews: Ints
 
     @classmethod
@@ -25,15 +30,16 @@ class Corpus:
         if len(parts) == 1:
             return parts[0]
         numbers: dict[str, int] = {}
-        tables = [[numbers.setdefault(word, len(numbers)) for word in p.words] for p in parts]
-        rows = [
-            p.sentences.through(np.array(t, np.int32)) for p, t in zip(parts, tables, strict=True)
-        ]
+        rows = []
+        for part in parts:
+            table = [numbers.setdefault(word, len(numbers)) for word in part.words]
+            rows.append(part.sentences.through(np.array(table, np.int32)))
         return cls(
             list(numbers),
             Ragged.join(rows),
             np.concatenate([part.starts for part in parts]),
             np.concatenate([part.ends for part in parts]),
+            np.concatenate([part.hyphenated for part in parts]),
             np.concatenate([part.reviews for part in parts]),
         )
 
@@ -42,8 +48,8 @@ class Corpus:
 
     def take(self, rows: Ints) -> "Corpus":
         places = self.sentences.positions(rows)
-        starts, ends = self.starts[places], self.ends[places]
-        return Corpus(self.words, self.sentences.take(rows), starts, ends, self.reviews[rows])
+        per_token = self.starts[places], self.ends[places], self.hyphenated[places]
+        return Corpus(self.words, self.sentences.take(rows), *per_token, self.reviews[rows])
 
     def sample(self, size: int, random: np.random.Generator) -> "Corpus":
         return self.take(random.permutation(len(self))[:size])
@@ -56,10 +62,19 @@ class Corpus:
     def counts(self) -> Ints:
         return np.bincount(self.sentences.values, minlength=len(self.words))
 
+    def repeated_words(self) -> list[str]:
+        """The words that occur more than once, most frequent first."""
+        counts = self.counts()
+        return [self.words[word] for word in np.argsort(-counts, kind="stable") if counts[word] > 1]
+
     def write(self, folder: Path) -> None:
         write_columns(folder / "words.parquet", word=self.words)
         write_columns(
-            folder / "tokens.parquet", word=self.sentences.values, start=self.starts, end=self.ends
+            folder / "tokens.parquet",
+            word=self.sentences.values,
+            start=self.starts,
+            end=self.ends,
+            hyphenated=self.hyphenated,
         )
         write_columns(
             folder / "sentences.parquet", review=self.reviews, last=self.sentences.bounds[1:]
@@ -74,5 +89,6 @@ class Corpus:
             Ragged(tokens["word"], np.append(0, sentences["last"])),
             tokens["start"],
             tokens["end"],
+            tokens["hyphenated"],
             sentences["review"],
         )

@@ -48,7 +48,10 @@ def _split(texts: Sequence[str], first: int, whole: bool) -> Corpus:
         rows = Ragged(tokens.ids, np.append(np.flatnonzero(opens), len(opens)))
         reviews = owners[opens]
     starts, ends = ((at - offsets[owners]).astype(np.int32) for at in (tokens.starts, tokens.ends))
-    return Corpus(tokens.words, rows, starts, ends, (reviews + first).astype(np.int32))
+    is_word = np.array([word.isalnum() for word in tokens.words], bool)[tokens.ids]
+    hyphenated = (tokens.marks & int(Mark.HYPHEN) != 0) & (starts == np.roll(ends, 1) + 1)
+    hyphenated &= is_word & np.roll(is_word, 1)
+    return Corpus(tokens.words, rows, starts, ends, hyphenated, (reviews + first).astype(np.int32))
 
 
 def _openings(tokens: Tokens) -> Flags:

@@ -53,6 +53,7 @@ class Mark(IntEnum):
     NEW_LINE = 2
     NEW_BLOCK = 4
     SCORE = 8
+    HYPHEN = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +122,9 @@ def _read(piece: str) -> _Piece:
     if body.startswith("<") and len(body) > 1:
         block = re.match(rf"</?(?:{_BLOCK_TAGS})\b", body, re.IGNORECASE) is not None
         return _Piece(len(piece), int(Mark.NEW_BLOCK * block), ())
+    if piece == "-":
+        # Dropped inside a compound, so that "stir-fry" and "stir fry" are the same words.
+        return _Piece(1, int(Mark.HYPHEN), ())
     marks = Mark.CAPITAL * body[0].isupper()
     if body.isascii() and body.isalpha() and body[-1] not in "tT":
         return _Piece(len(piece), marks, ((body.lower(), start, len(piece)),))
@@ -131,8 +135,7 @@ def _read(piece: str) -> _Piece:
     elif match := _CLITIC.fullmatch(body):
         words = _normal(match[1]), f"'{match[2].lower()}"
     else:
-        # A hyphen inside a compound is dropped: "stir-fry" and "stir fry" are the same words.
-        word = "" if piece == "-" else _normal(body)
+        word = _normal(body)
         return _Piece(len(piece), int(marks), ((word, start, len(piece)),) if word else ())
     middle = start + match.end(1)
     tokens = (words[0], start, middle), (words[1], middle, len(piece))

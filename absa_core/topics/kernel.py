@@ -103,7 +103,9 @@ def contrast(
         score = np.float32(0)
         for d in range(width):
             score += centre[d] * table[row, d]
-        cell = min(max(int((score + np.float32(_LIMIT)) * np.float32(_GRID / _LIMIT / 2)), 0), _GRID - 1)
+        cell = min(
+            max(int((score + np.float32(_LIMIT)) * np.float32(_GRID / _LIMIT / 2)), 0), _GRID - 1
+        )
         if place < positives:
             step = np.float32(rate) * _SIGMOID[_GRID - 1 - cell]
             loss += _SOFTPLUS[_GRID - 1 - cell]
@@ -118,7 +120,9 @@ def contrast(
 
 
 @_compiled
-def topic_step(word: Floats, topics: Floats, axis: int, label: int, goal: Objective, rate: float) -> float:
+def topic_step(
+    word: Floats, topics: Floats, axis: int, label: int, goal: Objective, rate: float
+) -> float:
     """Step one seed word and the topics down equations 3-8. Returns the loss."""
     pure = goal.aspects + goal.sentiments
     used = len(topics) if goal.joint else pure
@@ -231,7 +235,9 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
                 local += contrast(centre, change, contexts, rows, pairs, count, rate, pairs, width)
                 if goal.document_weight > 0:
                     pull = rate * goal.document_weight
-                    whole += contrast(centre, change, documents, others, 1, len(others), pull, 1.0, width)
+                    whole += contrast(
+                        centre, change, documents, others, 1, len(others), pull, 1.0, width
+                    )
                 for d in range(width):
                     centres[word, d] += change[d]
             totals[0, LOCAL] += local
@@ -244,7 +250,11 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
                 due -= goal.topic_interval
                 state = _advance(state)
                 chosen = _below(state, len(goal.seeds))
-                term, axis, label = goal.seeds[chosen, 0], goal.seeds[chosen, 1], goal.seeds[chosen, 2]
+                term, axis, label = (
+                    goal.seeds[chosen, 0],
+                    goal.seeds[chosen, 1],
+                    goal.seeds[chosen, 2],
+                )
                 pull = rate * goal.topic_weight
                 totals[0, TOPIC] += topic_step(centres[term], topics, axis, label, goal, pull)
                 totals[1, TOPIC] += 1

@@ -52,11 +52,14 @@ def train_embedding(
     start: Mapping[str, Floats] | None = None,
     progress: Progress = no_progress,
 ) -> tuple[Embedding, dict[str, list[float]]]:
-    """Return the embedding and its loss curves. `sweep` replaces the compiled pass."""
+    """Return the embedding and its loss curves. With no seeds there are no topic terms.
+
+    `sweep` replaces the compiled pass.
+    """
     random = np.random.default_rng(seed)
     counts = np.bincount(sentences.values, minlength=len(vocabulary))
     text = _text(vocabulary, sentences, reviews, counts, settings)
-    aspects = int(seeds[seeds[:, 1] == ASPECT, 2].max()) + 1
+    aspects = int(seeds[seeds[:, 1] == ASPECT, 2].max(initial=0)) + 1
     weights = _weights(vocabulary, text, aspects, settings.dimensions, start or {}, random)
     sweep = sweep or partial(_threaded, threads)
     goal = Objective(
@@ -81,10 +84,10 @@ def train_embedding(
     rates = np.linspace(settings.rate, settings.rate * 1e-4, epochs + 1)
     curves: dict[str, list[float]] = {"local_loss": [], "document_loss": [], "topic_loss": []}
     for epoch in range(epochs):
-        if epoch == settings.warm_up_epochs:
+        if len(seeds) and epoch == settings.warm_up_epochs:
             weights.topics[:] = _first_topics(seeds, weights.centres)
             goal = goal._replace(seeds=seeds)
-        elif epoch > settings.warm_up_epochs:
+        elif len(goal.seeds) and settings.grown_seeds:
             grown = grow_seeds(goal.seeds, centred(), vocabulary, counts, settings.grown_seeds)
             goal = goal._replace(seeds=grown)
         order = np.concatenate([_shuffled(len(sentences), random) for _ in range(repeats)])

@@ -1,0 +1,60 @@
+"""Lessons for the co-attention network from a fine-tuned transformer."""
+
+import numpy as np
+from torch import Tensor
+
+from absa_core.arrays import Ints, ranges
+from absa_core.config import Settings
+from absa_core.targets.fitting import Examples
+from absa_core.targets.labelled import LabelledTargets
+from absa_core.targets.mentions import Mentions
+from absa_core.targets.tagger import Tagger, fit_tagger, runs
+from absa_core.targets.transformer import TargetTeacher
+from absa_core.teachers.labels import SoftLabels
+from absa_core.teachers.sample import choose_sentences
+from absa_core.text.corpus import Corpus
+from absa_core.text.vocabulary import Vocabulary
+
+_OWN_SHARE = 0.3
+
+
+def taught_examples(
+    own: LabelledTargets,
+    train: Ints,
+    others: Corpus,
+    vocabulary: Vocabulary,
+    vectors: Tensor,
+    settings: Settings,
+    random: np.random.Generator,
+) -> Examples:
+    """The labelled targets `train`, and targets in `others` as the teacher labels them."""
+    reach, options = settings.attention.context_words, settings.target_teacher
+    gold, spans = own.examples(vocabulary, reach).take(train), own.spans.take(train)
+    teacher = TargetTeacher(options.model, options.trained_layers).to(vectors.device)
+    teacher.fit(own.corpus, spans, gold.labels, settings.teacher_training, random)
+    # The teacher's doubts soften the labels, which keeps a small network from learning them by heart.
+    lessons = Examples(gold.mentions, (gold.labels + teacher.predict(own.corpus, spans)) / 2)
+    if not len(others):
+        return lessons
+
+    words = vocabulary.words(own.corpus)
+    tags = SoftLabels(np.ones((len(words.values), 1)), np.zeros(len(words.values)))
+    tags.presence[ranges(own.spans.starts, own.spans.ends)] = 1
+    tagger = Tagger(vectors.shape[1], 1, settings.tagger.width, settings.tagger.maps).to(
+        vectors.device
+    )
+    fit_tagger(
+        tagger, vectors, words, tags, settings.tagger.word_dropout, settings.tagger_training, random
+    )
+
+    unrated = np.full(others.reviews.max() + 1, np.nan)
+    others = others.take(choose_sentences(others, unrated, 3 * options.transfer_tokens))
+    words = vocabulary.words(others)
+    found = runs(words, tagger.predict(vectors, words).presence > 0.4)
+    paid = np.cumsum(words.lengths * (np.bincount(found.sentences, minlength=len(words)) > 0))
+    found = found.take(np.flatnonzero(paid[found.sentences] <= options.transfer_tokens))
+    if not len(found):
+        return lessons
+    taught = Examples(Mentions.around(words, found, reach), teacher.predict(others, found))
+    repeats = max(1, round(_OWN_SHARE * len(taught) / len(lessons)))
+    return Examples.join(taught, *[lessons] * repeats)
