@@ -35,6 +35,7 @@ def draw(job, seed):
 @pytest.fixture
 def run(server, tmp_path, monkeypatch):
     monkeypatch.setattr(retries, "RETRY_DELAYS", [0, 0])
+    monkeypatch.setenv("PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW", "ignore")
     calls.clear()
     faults.clear()
     with prefect_settings():

@@ -41,7 +41,7 @@ def test_a_rerun_recomputes_and_registers_nothing_yet_is_logged_whole(trained, w
         assert len(registry.versions("cafe")) == 2
         first, second = (client.get_run(it["mlflow_run"]) for it in (trained.first, again))
         files = {it.path for it in client.list_artifacts(again["mlflow_run"])}
-        curve = client.get_metric_history(again["mlflow_run"], "embed.loss")
+        curve = client.get_metric_history(again["mlflow_run"], "embed.local_loss")
     assert (first.info.status, second.info.status) == ("FINISHED", "FINISHED")
     assert second.data.params == first.data.params
     assert second.data.params["settings.topics.joint"] == "True"
