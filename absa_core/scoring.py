@@ -22,7 +22,9 @@ from absa_core.text.language import not_english
 from absa_core.text.sentences import split
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
 
-K = dict(tag=0.5, implicit=0.5, neutral=2.0)
+# The least chances at which a word is a target, and a sentence without one has an aspect.
+_TARGET, _DOUBTFUL_TARGET = 0.55, 0.2
+_IMPLICIT, _CLEAR = 0.45, 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,32 +61,39 @@ class Students:
         """Each target's opinion, and for a sentence with no target the sentence's own."""
         words = self.vocabulary.words(corpus)
         tags = self.tagger.predict(self.vectors, words)
+        rest = np.flatnonzero(words.reduce(np.maximum, tags.presence) <= _TARGET)
+        terms = self.vocabulary.merge(words.take(rest))
+        about = self.aspect.predict(self.vectors, terms)
+        # Presence was learnt from the words that name an aspect, so it understates implicit ones.
+        whole = np.zeros((len(words), about.classes.shape[1]), np.float32)
+        whole[rest] = about.classes * np.sqrt(about.presence[:, None])
+
+        # Where a sentence is clearly about an aspect, a doubtful word will do as its target.
+        needed = np.where(whole.max(1) > _CLEAR, _DOUBTFUL_TARGET, _TARGET)[words.owners]
         # A target never takes half of a compound.
         compounds = np.cumsum(~corpus.hyphenated)
-        spans = runs(words, np.bincount(compounds, tags.presence > K["tag"])[compounds] > 0)
+        spans = runs(words, np.bincount(compounds, tags.presence > needed)[compounds] > 0)
         places, tokens = ranges(spans.starts, spans.ends), words.cut(spans.starts, spans.ends)
-        chances = tags.classes[places] * tags.presence[places, None]
-        aspects = tokens.reduce(np.add, chances)
+        aspects = tokens.reduce(np.add, tags.classes[places] * tags.presence[places, None])
         aspects *= (tokens.reduce(np.maximum, tags.presence[places]) / aspects.sum(1))[:, None]
+        aspects = np.maximum(aspects, whole[spans.sentences])
         mentions = Mentions.around(words, spans, self.attention.context_words)
         sentiments = self.attention.predict(self.vectors, mentions)
 
-        rest = np.flatnonzero(np.bincount(spans.sentences, minlength=len(words)) == 0)
-        terms = self.vocabulary.merge(words.take(rest))
-        about = self.aspect.predict(self.vectors, terms)
-        chances = about.classes * about.presence[:, None]
-        implicit = np.flatnonzero(chances.max(1) > K["implicit"])
+        implicit = np.flatnonzero((whole[rest].max(1) > _IMPLICIT) & ~np.isin(rest, spans.sentences))
         feeling = self.sentiment.predict(self.vectors, terms.take(implicit)).with_none()
-        implicit, feeling = implicit[feeling.argmax(1) < 2], feeling[feeling.argmax(1) < 2]
+        # With neither a target nor a judgement, there is no opinion.
+        judged = feeling.argmax(1) != SENTIMENTS.index("neutral")
+        implicit, feeling = rest[implicit[judged]], feeling[judged]
 
         nowhere = np.zeros(len(implicit), np.int64)
         return Opinions(
             Spans(
-                np.append(spans.sentences, rest[implicit]),
+                np.append(spans.sentences, implicit),
                 np.append(spans.starts, nowhere),
                 np.append(spans.ends, nowhere),
             ),
-            np.concatenate([aspects, chances[implicit]]),
+            np.concatenate([aspects, whole[implicit]]),
             np.concatenate([sentiments, feeling]),
         )
 

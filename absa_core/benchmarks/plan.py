@@ -73,7 +73,7 @@ SYSTEMS = (
     System("CAt", ("aspect",)),
     System("W2VLDA", SENTENCE_TASKS),
     System("BERT", SENTENCE_TASKS, most_seeds=1),
-    System("teachers", SENTENCE_TASKS),
+    System("teachers", SENTENCE_TASKS, most_seeds=1),
     *(
         System(name, ("target",))
         for name in ("SVM", "TD-LSTM", "AE-LSTM", "ATAE-LSTM", "MemNet", "IAN", "RAM")

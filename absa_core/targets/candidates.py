@@ -14,7 +14,6 @@ from absa_core.text import english
 from absa_core.text.usage import NOUN, token_classes
 from absa_core.text.vocabulary import PADDING, Vocabulary
 
-K = dict(noun=0.5, sent=0.5, op=0.8)
 
 
 def weak_tags(
@@ -22,8 +21,8 @@ def weak_tags(
 ) -> SoftLabels:
     """One label a token. `sentences` are the aspect CNN's predictions for the same rows."""
     ids = words.values
-    is_noun = token_classes(words, lexicon.usage)[:, NOUN] > K["noun"]
-    spans = runs(words, is_noun & (lexicon.opinion[ids] < K["op"]))
+    is_noun = token_classes(words, lexicon.usage)[:, NOUN] > 0.5
+    spans = runs(words, is_noun & (lexicon.opinion[ids] < 0.8))
     places = ranges(spans.starts, spans.ends)
     phrases = words.cut(spans.starts, spans.ends)
     # The last word is the head. It counts most, and a general one decides: a "pizza place" is a place.
@@ -40,7 +39,7 @@ def weak_tags(
     evidence = phrases.reduce(
         np.add, lexicon.aspects.classes[phrases.values] * weight[:, None] ** 2
     )
-    logits = np.log(evidence + 0.01) + K["sent"] * np.log(sentences.classes[spans.sentences] + 1e-3)
+    logits = np.log(evidence + 0.01) + 0.5 * np.log(sentences.classes[spans.sentences] + 1e-3)
     tags = SoftLabels(sentences.classes[words.owners], np.zeros(len(ids), np.float32))
     tags.classes[places] = softmax(logits, axis=1)[phrases.owners]
     tags.presence[places] = presence[phrases.owners]

@@ -18,7 +18,8 @@ _PAUSES = frozenset({",", "and", "-", "...", "(", ")", "–", "—"})
 _TURNS = english.CONTRASTS | {";"}
 _JOINERS = ("but", "but", ",", "and")
 _SHORT = 14
-K = dict(own=0.6)
+# Reviewers seldom name a thing without judging it, so missing opinion words prove little.
+_NEUTRAL_ODDS = 0.45
 
 
 def weak_examples(
@@ -35,9 +36,10 @@ def weak_examples(
     clause = judge(_pieces_around(words, spans, pauses))
     stretch = judge(_pieces_around(words, spans, turns))
     # A clause with no opinion ("the soup, the bread and ...") takes that of the longer stretch.
-    own = clause.presence[:, None] * K["own"]
+    own = clause.presence[:, None] * 0.6
     polar = SoftLabels(own * clause.classes + (1 - own) * stretch.classes, stretch.presence)
-    found = Examples(Mentions.around(words, spans, reach), polar.with_none())
+    labels = polar.with_none() * np.array([1, 1, _NEUTRAL_ODDS])
+    found = Examples(Mentions.around(words, spans, reach), labels / labels.sum(1, keepdims=True))
     simple = ~words.reduce(np.logical_or, turns) & (words.lengths <= _SHORT)
     sure = np.flatnonzero(simple[spans.sentences] & (found.labels.max(1) > 0.75))
     if not len(sure):

@@ -16,7 +16,8 @@ from absa_core.text.usage import ADJECTIVE, NOUN, word_classes
 from absa_core.text.vocabulary import PADDING
 from absa_core.topics.seeds import ASPECT, SENTIMENT, seed_means
 
-K = dict(coh=0.7, th=0.32, tau=0.04, pol=1.0, adj=1.0)
+# How far, in cosine, a word must lead to belong to an aspect, and how soft that edge is.
+_LEAD, _SOFTNESS = 0.32, 0.04
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,13 +73,13 @@ def _aspects(space: Space, general: Ints, prior: Floats) -> SoftLabels:
             for group in groups
         ]
     )
-    scores += K["coh"] * _breadth(groups) + 0.02 * (prior - prior.mean())
+    scores += 0.7 * _breadth(groups) + 0.02 * (prior - prior.mean())
     ranked = np.sort(np.pad(scores, ((0, 0), (1, 0))), axis=1)
     general = np.setdiff1d(general, own[:, 0])
     background = np.sort(meanings @ meanings[general].T, axis=1)[:, -3:].mean(1)
-    lead = ranked[:, -1] - 0.2 * ranked[:, -2] - 0.3 * background - K["th"]
+    lead = ranked[:, -1] - 0.2 * ranked[:, -2] - 0.3 * background - _LEAD
     presence, classes = (
-        expit(lead / K["tau"]) * space.vocabulary.content,
+        expit(lead / _SOFTNESS) * space.vocabulary.content,
         softmax(20 * scores, axis=1),
     )
     presence[general] = 0
@@ -110,7 +111,7 @@ def _opinions(space: Space, usage: Floats) -> tuple[Floats, Floats]:
     common = signs[np.argsort(-space.counts, kind="stable")[:3000]]
     strength = ((signs - common.mean(0)) / (common.std(0) + 1e-6)).mean(1)
     opinion: Floats = expit(
-        2.5 * (strength + K["adj"] * (usage[:, ADJECTIVE] - usage[:, NOUN]) - K["pol"])
+        2.5 * (strength + usage[:, ADJECTIVE] - usage[:, NOUN] - 1)
     )
     terms, _, labels = space.seeds[space.seeds[:, 1] == SENTIMENT].T
     polarity = (leaning / (np.abs(leaning[terms]).mean() + 1e-6)).clip(-1, 1)

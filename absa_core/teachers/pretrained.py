@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from absa_core.arrays import Floats, Ints, unit
 from absa_core.errors import InputError
+from absa_core.networks.precision import has_bfloat16
 
 MAX_TOKENS = 96
 _PROBES = 64
@@ -89,11 +90,10 @@ def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
 
 
 def _fastest(network: Any, device: str) -> tuple[str, Any]:
-    """Chosen by what the hardware has, not by a timing, so that runs repeat."""
+    if has_bfloat16(device):
+        return "bfloat16", copy.deepcopy(network).bfloat16()
     if device == "cuda":
         return "float16", copy.deepcopy(network).half()
-    if torch.cpu._is_amx_tile_supported():
-        return "bfloat16", copy.deepcopy(network).bfloat16()
     if torch.backends.quantized.engine == "none":
         return "float32", network
     with warnings.catch_warnings(action="ignore"):  # torch.ao announces a future move

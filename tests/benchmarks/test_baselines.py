@@ -64,7 +64,7 @@ def test_bert_learns_from_keyword_matches(corpus, tmp_path):
     torch.manual_seed(0)
     sizes = {"num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 32}
     BertModel(BertConfig(vocab_size=len(words), hidden_size=32, **sizes)).save_pretrained(tmp_path)
-    choice = first_choice(bert, model=str(tmp_path), rate=0.01)
+    choice = first_choice(bert, model=str(tmp_path), rate=0.01, sentences=3000)
     classify = bert.fit(SeedTask("aspect", *corpus, seed=0), choice)
     assert sentence_accuracy(classify, "aspect") > 0.55
 

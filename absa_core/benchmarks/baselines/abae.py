@@ -11,7 +11,7 @@ from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import attend, mean, padded
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
 
-GRID = {"topics": (14, 30), "orthogonality": (1.0, 0.1), "steps": (15_000,)}
+GRID = {"topics": (14, 30), "orthogonality": (1.0, 0.1), "steps": (10_000,)}
 BATCH, NEGATIVES, VOCABULARY = 50, 20, 9_000
 
 

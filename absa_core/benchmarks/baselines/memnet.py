@@ -8,7 +8,7 @@ from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import attend, beside, mean
 from absa_core.benchmarks.baselines.target_task import Predict, TargetTask
 
-GRID = {**neural.GRID, "hops": (3, 7)}
+GRID = {**neural.GRID, "hops": (3, 7), "dropout": (0.3,)}
 
 
 class MemNet(nn.Module):

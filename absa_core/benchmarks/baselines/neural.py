@@ -11,17 +11,19 @@ from absa_core.arrays import Ragged
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import padded
 from absa_core.benchmarks.baselines.target_task import Parts, Predict, Target, TargetTask, parts_of
+from absa_core.networks.precision import mixed_precision
 from absa_core.records import SENTIMENTS
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
 
 GRID = {
-    "rate": (1e-3, 3e-4),
+    "rate": (1e-3,),
     "dropout": (0.3, 0.5),
     "batch": (32,),
-    "epochs": (50,),
+    "epochs": (12,),
     "context_words": (100,),
+    "mixed_precision": (True,),
 }
-PATIENCE = 5
+PATIENCE = 3
 CLASSES = len(SENTIMENTS)
 
 Build = Callable[[int, Choice], nn.Module]
@@ -60,7 +62,8 @@ class Learner:
     def __init__(self, build: Build, task: TargetTask, choice: Choice) -> None:
         torch.manual_seed(task.seed)
         self._batch, self._reach = choice["batch"], choice["context_words"]
-        self._parts = parts_of(task.train.targets)
+        self._mixed = choice["mixed_precision"]
+        self._parts = [self._near(it) for it in parts_of(task.train.targets)]
         self._labels = torch.tensor([SENTIMENTS.index(it) for it in task.train.sentiments])
         seen = (word for parts in self._parts for part in parts for word in part)
         self._vocabulary = Vocabulary.of([*task.vectors, *seen])
@@ -72,23 +75,28 @@ class Learner:
         )
         self.network = build(known.shape[1], choice)
         self._optimiser = torch.optim.Adam(
-            self.network.parameters(), choice["rate"], weight_decay=1e-5
+            self.network.parameters(), choice["rate"], weight_decay=1e-5, fused=True
         )
 
     def epoch(self) -> None:
         self._embed.train()
-        for rows in torch.randperm(len(self._parts)).split(self._batch):
+        # Batches hold sentences of about one length, so that there is little padding.
+        lengths = torch.tensor([sum(map(len, it)) for it in self._parts])
+        batches = (lengths + 4 * torch.rand(len(lengths))).argsort().split(self._batch)
+        for rows in (batches[at] for at in torch.randperm(len(batches)).tolist()):
             self._optimiser.zero_grad()
-            scores = self._scores([self._parts[row] for row in rows.tolist()])
+            with mixed_precision("cpu", self._mixed):
+                scores = self._scores([self._parts[row] for row in rows.tolist()]).float()
             nn.functional.cross_entropy(scores, self._labels[rows]).backward()
             self._optimiser.step()
 
     @torch.no_grad()
     def predict(self, targets: list[Target]) -> list[str]:
         self._embed.eval()
-        parts = parts_of(targets)
-        batches = [self._scores(parts[at : at + 200]) for at in range(0, len(parts), 200)]
-        return [SENTIMENTS[label] for label in torch.cat(batches).argmax(1).tolist()]
+        parts = [self._near(it) for it in parts_of(targets)]
+        order = torch.tensor([sum(map(len, it)) for it in parts]).argsort()
+        batches = [self._scores([parts[row] for row in rows.tolist()]) for rows in order.split(64)]
+        return [SENTIMENTS[it] for it in torch.cat(batches).argmax(1)[order.argsort()].tolist()]
 
     def converge(self, task: TargetTask, most: int) -> int:
         """Train until dev stops gaining, keep the best epoch's weights, and count the epochs."""
@@ -104,9 +112,11 @@ class Learner:
         self.network.load_state_dict(best)
         return len(hits)
 
+    def _near(self, parts: Parts) -> Parts:
+        return Parts(parts.left[-self._reach :], parts.target, parts.right[: self._reach])
+
     def _scores(self, parts: Sequence[Parts]) -> Tensor:
-        near = [Parts(it.left[-self._reach :], it.target, it.right[: self._reach]) for it in parts]
-        scores: Tensor = self.network(Batch(near, self._vocabulary.numbers, self._embed))
+        scores: Tensor = self.network(Batch(parts, self._vocabulary.numbers, self._embed))
         return scores
 
 

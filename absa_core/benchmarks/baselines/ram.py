@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from absa_core.benchmarks.baselines import neural
 from absa_core.benchmarks.baselines.interface import Choice
-from absa_core.benchmarks.baselines.layers import attend, recur
+from absa_core.benchmarks.baselines.layers import attend, backwards, recur
 from absa_core.benchmarks.baselines.target_task import Predict, TargetTask
 
 GRID = {**neural.GRID, "hidden": (150,), "hops": (3,)}
@@ -16,7 +16,7 @@ class Ram(nn.Module):
         super().__init__()
         hidden, hops = choice["hidden"], choice["hops"]
         width = 2 * hidden + 1
-        self.lstm = nn.LSTM(size, hidden, num_layers=2, bidirectional=True)
+        self.lstms = nn.ModuleList(nn.LSTM(size, hidden, num_layers=2) for _ in range(2))
         # The paper's score is linear in the memory, the episode and the target. The last two are
         # the same at every place and cancel in the softmax.
         self.hops = nn.ModuleList(nn.Linear(width, 1) for _ in range(hops))
@@ -26,7 +26,9 @@ class Ram(nn.Module):
     def forward(self, batch: neural.Batch) -> Tensor:
         words, mask = batch.sentence()
         offsets = batch.offsets(words.shape[1])[..., None]
-        memory = torch.cat([recur(self.lstm, words, mask)[0] * (1 - offsets.abs()), offsets], 2)
+        ahead = recur(self.lstms[0], words, mask)[0]
+        behind = backwards(recur(self.lstms[1], backwards(words, mask), mask)[0], mask)
+        memory = torch.cat([torch.cat([ahead, behind], 2) * (1 - offsets.abs()), offsets], 2)
         episode = torch.zeros(len(words), self.gather.hidden_size)
         for hop in self.hops:
             episode = self.gather(attend(hop(memory)[..., 0], memory, mask), episode)

@@ -17,7 +17,7 @@ from absa_core.arrays import Floats, Ints, Ragged, unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
 
-GRID = {"alpha": (50.0, 5.0), "beta": (0.01, 1.0), "sweeps": (500,), "clusters": (200,)}
+GRID = {"alpha": (50.0, 5.0), "beta": (0.01, 1.0), "sweeps": (100,), "clusters": (200,)}
 
 
 def fit(task: SeedTask, choice: Choice) -> Classify:

@@ -96,6 +96,7 @@ def _peer(task: "TargetTask", name: str, converge: bool) -> tuple[float, int]:
     # Reading whole sentences would slow the peer with words that our network never sees.
     reach = Settings.of("paper").attention.context_words
     choice = {**every_choice(grid)[0], "batch": BATCH, "context_words": reach}
+    choice["mixed_precision"] = False
     Learner(network, task, choice).epoch()
     learner, epochs = Learner(network, task, choice), 1
     started = time.perf_counter()
