@@ -72,7 +72,7 @@ class Model:
             return opinions_table(batch, found, self.version)
 
         batches = _batches(reviews, threads)
-        # Whole batches run side by side, each on one core: splitting text gains nothing from torch's threads.
+        # Each batch has one core to itself: splitting text gains nothing from torch's threads.
         with (
             torch_threads(1),
             ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool,

@@ -9,7 +9,7 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
-from absa_core.arrays import Flags, Floats, Ints, Ragged, ranges
+from absa_core.arrays import Flags, Floats, Ints, ranges
 from absa_core.classifiers.cnn import SentenceCNN
 from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.records import SENTIMENTS
@@ -80,7 +80,9 @@ class Students:
         mentions = Mentions.around(words, spans, self.attention.context_words)
         sentiments = self.attention.predict(self.vectors, mentions)
 
-        implicit = np.flatnonzero((whole[rest].max(1) > _IMPLICIT) & ~np.isin(rest, spans.sentences))
+        implicit = np.flatnonzero(
+            (whole[rest].max(1) > _IMPLICIT) & ~np.isin(rest, spans.sentences)
+        )
         feeling = self.sentiment.predict(self.vectors, terms.take(implicit)).with_none()
         # With neither a target nor a judgement, there is no opinion.
         judged = feeling.argmax(1) != SENTIMENTS.index("neutral")

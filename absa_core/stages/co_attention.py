@@ -32,9 +32,9 @@ def co_attention(
     from absa_core.targets.tagger import Tagger, runs
     from absa_core.targets.weak import weak_examples
     from absa_core.teachers.frames import framed
-    from absa_core.teachers.lexicon import Lexicon
     from absa_core.teachers.labels import SoftLabels
     from absa_core.teachers.lessons import read_vectors
+    from absa_core.teachers.lexicon import Lexicon
     from absa_core.text.corpus import Corpus
 
     vocabulary, array = read_vectors(lessons)
@@ -55,13 +55,10 @@ def co_attention(
         lexicon = Lexicon.read(lessons / "lexicon.parquet")
         weak = Examples.join(weak, Examples(*framed(len(weak) // 20, vocabulary, lexicon, random)))
         network = new_network(vectors.shape[1], settings).to(job.device)
-        # Focal loss and L2 would flatten the plentiful soft labels, and with them the scores that users see.
+        # Focal loss and L2 would flatten the soft labels, and so the scores that users see.
         plain = replace(settings, focus=0, l2=0)
-        curves = {
-            "loss": fit(network, vectors, weak, None, plain, weak_schedule, random, job.progress)[
-                "loss"
-            ]
-        }
+        losses = fit(network, vectors, weak, None, plain, weak_schedule, random, job.progress)
+        curves = {"loss": losses["loss"]}
         if labelled:
             own = LabelledTargets.of(read_labelled(labelled, part="teach"), labelled.name)
             examples = own.examples(vocabulary, reach)

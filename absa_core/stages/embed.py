@@ -37,7 +37,8 @@ def embed(
         start = dict(zip(*read_vectors(vectors, set(vocabulary.terms)), strict=True))
         if len(start) < (counts > 0).sum() / 10:
             warnings.append(
-                f"{vectors.name} has vectors for only {len(start)} words of the reviews. Is it for English?"
+                f"{vectors.name} has vectors for only {len(start)} words of the reviews. "
+                "Is it for English?"
             )
     if job.device == "cuda":
         from absa_core.topics.batched import BatchedPass

@@ -6,9 +6,6 @@ from absa_core.config import TeachSettings
 from absa_core.records import POLARITIES, Seeds
 from absa_core.stages.contract import Job, Report
 
-_RARE = 0.005
-_OWN_LABELS_SHARE = 0.15
-
 
 def teach(
     job: Job,
@@ -80,27 +77,17 @@ def teach(
         material.terms.take(chosen), words.take(chosen), aspects + prior, polarity, lexicon
     )
 
-    metrics, warnings = {}, []
-    for names, lessons in ((list(seeds.aspects), about), (POLARITIES, feeling)):
-        shares = np.bincount(lessons.labels.classes.argmax(1), minlength=len(names)) / len(chosen)
-        warnings += [
-            f"Hardly any sentence ({share:.1%}) looks like {name!r}, so the model may never say it. "
-            "Add such reviews, or seeds that your reviewers use."
-            for name, share in zip(names, shares, strict=True)
-            if share < _RARE
-        ]
+    warnings = panel.rare_classes(about, list(seeds.aspects))
+    warnings += panel.rare_classes(feeling, POLARITIES)
     made, chances = framed(len(chosen) // 16, vocabulary, lexicon, np.random.default_rng(seed))
     feeling = Lessons.join(
         feeling, Lessons(vocabulary.merge(made.words), SoftLabels.from_three(chances))
     )
     if own:
-        extra = []
-        for told in (own.aspects, own.sentiments):
-            rows_told = np.flatnonzero(~np.isnan(told.presence))
-            repeats = int(np.clip(_OWN_LABELS_SHARE * len(chosen) / max(len(rows_told), 1), 1, 10))
-            extra.append(Lessons(own.rows, told).take(np.tile(rows_told, repeats)))
-        about, feeling = Lessons.join(about, extra[0]), Lessons.join(feeling, extra[1])
+        about = Lessons.join(about, own.lessons(own.aspects, len(chosen)))
+        feeling = Lessons.join(feeling, own.lessons(own.sentiments, len(chosen)))
 
+    metrics = {}
     for task, lessons in zip(TASKS, (about, feeling), strict=True):
         lessons.write(job.out, task)
         metrics[f"{task}_lessons"] = float(len(lessons.rows))

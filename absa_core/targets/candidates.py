@@ -15,7 +15,6 @@ from absa_core.text.usage import NOUN, token_classes
 from absa_core.text.vocabulary import PADDING, Vocabulary
 
 
-
 def weak_tags(
     words: Ragged, vocabulary: Vocabulary, lexicon: Lexicon, sentences: SoftLabels
 ) -> SoftLabels:
@@ -25,15 +24,14 @@ def weak_tags(
     spans = runs(words, is_noun & (lexicon.opinion[ids] < 0.8))
     places = ranges(spans.starts, spans.ends)
     phrases = words.cut(spans.starts, spans.ends)
-    # The last word is the head. It counts most, and a general one decides: a "pizza place" is a place.
+    # The last word counts most, and decides if it is general: a "pizza place" is a place.
     heads = phrases.bounds[1:] - 1
     weight = lexicon.aspects.presence[phrases.values] * 0.8
     weight[heads] /= 0.8
     presence = phrases.reduce(np.maximum, weight) * (weight[heads] > 0)
-    # What a sentence about an aspect judges is of that aspect, though the word be new: "the X was tasty".
-    judged = vocabulary.among(english.COPULAS)[words.shifted(1, PADDING)[spans.ends - 1]] & (
-        weight[heads] > 0
-    )
+    # What a sentence judges is of its aspect, even if the word is new: "the X was tasty".
+    following = words.shifted(1, PADDING)[spans.ends - 1]
+    judged = vocabulary.among(english.COPULAS)[following] & (weight[heads] > 0)
     alone = np.bincount(spans.sentences, presence > 0.5, len(words))[spans.sentences] == 0
     presence = np.maximum(presence, judged * alone * sentences.presence[spans.sentences] * 0.9)
     evidence = phrases.reduce(

@@ -23,7 +23,7 @@ _DENSE_ADVANTAGE = 12
 
 
 class _Part(NamedTuple):
-    """A context or target of each mention. `rows[places]` are its words' features; row 0 is zero."""
+    """A context or target of each mention. `rows[places]` are its features; row 0 is zero."""
 
     rows: Tensor
     places: Tensor

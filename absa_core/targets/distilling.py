@@ -32,7 +32,7 @@ def taught_examples(
     gold, spans = own.examples(vocabulary, reach).take(train), own.spans.take(train)
     teacher = TargetTeacher(options.model, options.trained_layers).to(vectors.device)
     teacher.fit(own.corpus, spans, gold.labels, settings.teacher_training, random)
-    # The teacher's doubts soften the labels, which keeps a small network from learning them by heart.
+    # The teacher's doubts soften the labels, so that a small network does not memorise them.
     lessons = Examples(gold.mentions, (gold.labels + teacher.predict(own.corpus, spans)) / 2)
     if not len(others):
         return lessons

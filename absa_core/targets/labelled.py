@@ -61,7 +61,8 @@ def mentions_at(
         if not isinstance(text, str) or not 0 <= start < end <= len(text):
             raise InputError(
                 f"Target {number} runs from {start} to {end}, which is not inside its text "
-                f"{str(text)[:60]!r}. Give offsets in characters, so that text[start:end] is the target."
+                f"{str(text)[:60]!r}. Give offsets in characters, so that text[start:end] is "
+                "the target."
             )
     corpus = split(list(texts), whole=True)
     spans = Spans.at_offsets(corpus, np.arange(len(texts)), starts, ends)

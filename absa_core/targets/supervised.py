@@ -8,16 +8,16 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
+from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.networks.fitting import seeded
 from absa_core.readers.labelled import read_labelled
 from absa_core.readers.reviews import as_reviews, read_reviews
 from absa_core.records import SENTIMENTS
 from absa_core.targets.coattention import CoAttention
+from absa_core.targets.distilling import taught_examples
 from absa_core.targets.fitting import fit, hold_out, new_network
 from absa_core.targets.labelled import LabelledTargets, mentions_at
-from absa_core.targets.distilling import taught_examples
 from absa_core.targets.word_table import word_table
 from absa_core.text.corpus import Corpus
 from absa_core.text.sentences import split
@@ -69,27 +69,11 @@ def train_targets(
         examples = own.examples(vocabulary, s.attention.context_words)
         train, dev = hold_out(own.spans.sentences, random)
         network = new_network(table.shape[1], s.attention).to(device)
+        lessons, fitting, schedule = examples.take(train), s.attention, s.fine_tuning
         if s.target_teacher.model:
             lessons = taught_examples(own, train, others, vocabulary, table, s, random)
-            fit(
-                network,
-                table,
-                lessons,
-                examples.take(dev),
-                replace(s.attention, focus=0),
-                s.target_distillation,
-                random,
-            )
-        else:
-            fit(
-                network,
-                table,
-                examples.take(train),
-                examples.take(dev),
-                s.attention,
-                s.fine_tuning,
-                random,
-            )
+            fitting, schedule = replace(fitting, focus=0), s.target_distillation
+        fit(network, table, lessons, examples.take(dev), fitting, schedule, random)
     return TargetModel(vocabulary, table.cpu(), network.cpu())
 
 

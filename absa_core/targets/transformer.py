@@ -115,9 +115,8 @@ class TargetTeacher(nn.Module):
             starts, ends = ((at - firsts)[mine.values, None] for at in (spans.starts, spans.ends))
             inside = (words[mine.owners] >= starts) & (words[mine.owners] < ends)
             pools = np.zeros((len(mine.values), *words.shape), np.float32)
-            pools[np.arange(len(pools)), mine.owners] = inside / inside.sum(1, keepdims=True).clip(
-                min=1
-            )
+            sizes = inside.sum(1, keepdims=True).clip(min=1)
+            pools[np.arange(len(pools)), mine.owners] = inside / sizes
             pieces = torch.tensor([ids[row] for row in rows], device=device)
             batches.append(_Batch(pieces, mine.values, on(pieces, pools.reshape(len(pools), -1))))
         return batches

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from absa_core.arrays import Flags, Floats, Ints, Ragged
+from absa_core.arrays import Flags, Ints, Ragged
 from absa_core.targets.fitting import Examples
 from absa_core.targets.mentions import Mentions, Spans
 from absa_core.teachers.labels import SoftLabels

@@ -19,7 +19,7 @@ _LENGTH = 6.0
 def word_table(
     corpus: Corpus, given: Path | None, settings: Settings, *, seed: int, threads: int, device: str
 ) -> tuple[Vocabulary, Floats]:
-    """The given vectors and the encoder's, side by side; with neither, the corpus's own embedding."""
+    """The given vectors and the encoder's, side by side; with neither, the corpus's own."""
     views: list[tuple[list[str], Floats]] = [read_vectors(given)] if given else []
     if settings.encode.encoder:
         frequent = corpus.repeated_words()

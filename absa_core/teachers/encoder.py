@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import softmax
 
 from absa_core.arrays import Floats, unit
-from absa_core.teachers.encoding import Encoding
 from absa_core.linear import ridge
+from absa_core.teachers.encoding import Encoding
 from absa_core.teachers.material import Evidence, Material, mean_directions
 from absa_core.teachers.space import Space
 from absa_core.teachers.topics import aspect_weights

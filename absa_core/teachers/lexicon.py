@@ -110,9 +110,7 @@ def _opinions(space: Space, usage: Floats) -> tuple[Floats, Floats]:
     signs = np.column_stack([(view @ poles.T).max(1), np.abs(leaning)])
     common = signs[np.argsort(-space.counts, kind="stable")[:3000]]
     strength = ((signs - common.mean(0)) / (common.std(0) + 1e-6)).mean(1)
-    opinion: Floats = expit(
-        2.5 * (strength + usage[:, ADJECTIVE] - usage[:, NOUN] - 1)
-    )
+    opinion: Floats = expit(2.5 * (strength + usage[:, ADJECTIVE] - usage[:, NOUN] - 1))
     terms, _, labels = space.seeds[space.seeds[:, 1] == SENTIMENT].T
     polarity = (leaning / (np.abs(leaning[terms]).mean() + 1e-6)).clip(-1, 1)
     opinion[terms], polarity[terms] = 1, 1 - 2 * labels

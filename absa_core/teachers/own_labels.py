@@ -7,13 +7,15 @@ import numpy as np
 
 from absa_core.arrays import Floats, Ragged
 from absa_core.errors import InputError
+from absa_core.linear import ridge
 from absa_core.records import POLARITIES, LabelledText
 from absa_core.teachers.labels import SoftLabels
-from absa_core.linear import ridge
+from absa_core.teachers.lessons import Lessons
 from absa_core.teachers.material import Evidence, Material, mean_directions
 
 # With this many labelled texts, the teacher weighs half as much as one of the others.
 _HALF_WEIGHT = 200
+_LESSON_SHARE, _MAX_REPEATS = 0.15, 10
 
 
 def as_soft_labels(
@@ -70,3 +72,9 @@ class LabelTeacher:
         feeling = logits(self.sentiments)
         polarity = None if feeling is None else feeling[:, 0] - feeling[:, 1]
         return Evidence(logits(self.aspects), polarity, len(known) / (len(known) + _HALF_WEIGHT))
+
+    def lessons(self, labels: SoftLabels, others: int) -> Lessons:
+        """The labelled texts themselves, repeated so that they count beside `others` lessons."""
+        told = np.flatnonzero(~np.isnan(labels.presence))
+        repeats = int(np.clip(_LESSON_SHARE * others / max(len(told), 1), 1, _MAX_REPEATS))
+        return Lessons(self.rows, labels).take(np.tile(told, repeats))

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, softmax
 
-from absa_core.arrays import Floats, Ints, Ragged, bounds_of
+from absa_core.arrays import Floats, Ints, Ragged
 from absa_core.teachers.labels import SoftLabels
 from absa_core.teachers.lessons import Lessons
 from absa_core.teachers.lexicon import Lexicon
 from absa_core.teachers.material import Material, Teacher
-from absa_core.text import english
-from absa_core.text.usage import ADJECTIVE
-from absa_core.text.vocabulary import PADDING, Vocabulary
 from absa_core.topics.seeds import ASPECT
+
+_RARE = 0.005
 
 
 def aspect_prior(seeds: Ints, counts: Ints) -> Floats:
@@ -52,3 +51,14 @@ def lessons_from(
         Lessons(rows, SoftLabels(softmax(aspects, axis=1), about)),
         Lessons(rows, SoftLabels(np.stack([positive, 1 - positive], 1), opinion)),
     )
+
+
+def rare_classes(lessons: Lessons, names: Sequence[str]) -> list[str]:
+    """A warning for each class that hardly any lesson shows."""
+    counts = np.bincount(lessons.labels.classes.argmax(1), minlength=len(names))
+    return [
+        f"Hardly any sentence ({share:.1%}) looks like {name!r}, so the model may never say it. "
+        "Add such reviews, or seeds that your reviewers use."
+        for name, share in zip(names, counts / counts.sum(), strict=True)
+        if share < _RARE
+    ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from absa_core.arrays import Floats, Ints, unit
-from absa_core.teachers.encoding import Encoding
 from absa_core.linear import main_axes, ridge
+from absa_core.teachers.encoding import Encoding
 from absa_core.teachers.material import bags
 from absa_core.text.corpus import Corpus
 from absa_core.text.vocabulary import PADDING, RESERVED, Vocabulary

@@ -1,4 +1,4 @@
-"""The closed word classes of English, and its most general words. Nothing here belongs to one domain."""
+"""The closed word classes of English, and its most general words. None is of one domain."""
 
 
 def _words(text: str) -> frozenset[str]:

@@ -82,7 +82,7 @@ class BatchedPass:
 def _contrast(
     centre: Tensor, table: Tensor, rows: Tensor, signs: Tensor, rate: float
 ) -> tuple[Tensor, Tensor]:
-    """Step the table's rows. `signs` weigh positives and negatives. Returns the centres' step and the loss."""
+    """Step the table's rows, weighted by `signs`. Returns the centres' step and the loss."""
     others = table[rows]
     margins = (others @ centre[:, :, None])[:, :, 0] * signs.sign()
     steps = rate * signs * torch.sigmoid(-margins)

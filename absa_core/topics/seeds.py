@@ -17,7 +17,7 @@ def place_seeds(
 ) -> tuple[Ints, list[str]]:
     """Return the rows of the seeds that the corpus has, and a warning for each that it lacks.
 
-    `terms` gives each seed and aspect name as the tokeniser reads it. The vocabulary holds them all.
+    `terms` gives each seed and aspect name as the tokeniser reads it; the vocabulary has them.
     """
     known = vocabulary.numbers
     groups = [(ASPECT, "aspect", dict(seeds.aspects))]
@@ -72,7 +72,7 @@ def seed_means(seeds: Ints, vectors: Floats, axis: int) -> Floats:
 def grow_seeds(
     seeds: Ints, vectors: Floats, vocabulary: Vocabulary, counts: Ints, each: int
 ) -> Ints:
-    """Give each class the frequent terms that are near its seeds and far from all other classes'."""
+    """Give each class the frequent terms that are near its seeds and far from the others'."""
     free = vocabulary.content & (counts >= 20)
     free[seeds[:, 0]] = False
     candidates = np.flatnonzero(free)

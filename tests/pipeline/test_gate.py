@@ -93,4 +93,6 @@ def test_a_better_model_from_elsewhere_becomes_champion(trained, workspace):
     better = register("model", "--eval", trained.folder / "labelled.jsonl")
     assert (better["version"], better["aliases"]) == (2, ["champion"])
     with registry_of(workspace) as registry:
-        assert registry.store.client.get_run(first["mlflow_run"]).data.metrics["embed.local_loss"] > 0
+        assert (
+            registry.store.client.get_run(first["mlflow_run"]).data.metrics["embed.local_loss"] > 0
+        )
