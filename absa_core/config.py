@@ -103,7 +103,7 @@ class TaggerSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class AttentionSettings:
-    context_words: Size = 10
+    context_words: Size = 14
     target_words: Size = 4
     rank: Size = 300
     convolution_maps: Count = 0

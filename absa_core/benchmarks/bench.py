@@ -16,6 +16,13 @@ from absa_core.stages.evaluate import evaluated
 from absa_core.stages.ingest import REVIEWS_FILE, ingest
 from absa_core.training import run_stages
 
+# `classify` uses neither the tagger nor the co-attention network, so they get one step each.
+_NO_TARGETS = {
+    f"{schedule}.{name}": value
+    for schedule in ("tagger_training", "weak_training")
+    for name, value in (("epochs", 1), ("min_epoch_steps", 1), ("max_epoch_examples", 128))
+}
+
 
 @dataclass(slots=True)
 class Bench:
@@ -77,7 +84,8 @@ class Bench:
     def _model(self, trial: Trial, recipe: str) -> Path:
         if trial.title not in self._models:
             reviews, seeds = self._reviews(trial), self._seeds(trial)
-            settings = Settings.of(recipe, trial.system.overrides)
+            spared = {} if "opinions" in trial.tasks else _NO_TARGETS
+            settings = Settings.of(recipe, {**trial.system.overrides, **spared})
             package = run_stages(self.run, reviews, seeds, settings, seed=trial.seed)
             self._models[trial.title] = package / "model"
         return self._models[trial.title]

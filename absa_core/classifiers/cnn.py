@@ -23,7 +23,8 @@ class SentenceCNN(Network):
     def forward(self, table: Tensor, rows: Ragged, dropout: float = 0) -> Tensor:
         """Takes what `convolution.fold` returns."""
         features = self.convolution(table, rows)
-        pooled = _MaxOverRows.apply(features, on(features, rows.owners), len(rows))
+        owners = on(features, rows.owners)
+        pooled = _MaxOverRows.apply(features, owners, len(rows))  # type: ignore[no-untyped-call]
         logits: Tensor = self.output(nn.functional.dropout(pooled, dropout, dropout > 0))
         return logits
 

@@ -6,7 +6,7 @@ import torch
 def has_bfloat16(device: str) -> bool:
     """Judged by the hardware, not by a timing, so that runs repeat."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
 
 

@@ -51,7 +51,8 @@ def self_train(
     from absa_core.text.corpus import Corpus
 
     vocabulary, array = read_vectors(lessons)
-    vectors, curves = torch.from_numpy(array).to(job.device), {}
+    vectors = torch.from_numpy(array).to(job.device)
+    curves: dict[str, list[float]] = {}
     with seeded(seed, job.threads) as random:
         sample = Corpus.read(corpus).sample(schedule.max_epoch_examples, random)
         rows = vocabulary.merge(vocabulary.words(sample))

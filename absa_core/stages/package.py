@@ -14,6 +14,7 @@ _PROFILE_SENTENCES = 10_000
 
 def package(
     job: Job,
+    /,
     corpus: Path,
     embedding: Path,
     lessons: Path,
@@ -74,7 +75,7 @@ def package(
         "targets": tagger,
         "co-attention": attention,
     }
-    metrics = {}
+    metrics: dict[str, float] = {}
     for stage, path in stages.items():
         report = Report.read(path)
         last = {name: curve[-1] for name, curve in report.curves.items() if curve}

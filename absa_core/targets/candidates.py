@@ -14,6 +14,8 @@ from absa_core.text import english
 from absa_core.text.usage import NOUN, token_classes
 from absa_core.text.vocabulary import PADDING, Vocabulary
 
+_JUDGED_ODDS = 25
+
 
 def weak_tags(
     words: Ragged, vocabulary: Vocabulary, lexicon: Lexicon, sentences: SoftLabels
@@ -34,10 +36,18 @@ def weak_tags(
     judged = vocabulary.among(english.COPULAS)[following] & (weight[heads] > 0)
     alone = np.bincount(spans.sentences, presence > 0.5, len(words))[spans.sentences] == 0
     presence = np.maximum(presence, judged * alone * sentences.presence[spans.sentences] * 0.9)
+    # And a thing that is judged needs less likeness to the seeds: "the tea was cold".
+    presence = np.where(judged, presence / (presence + (1 - presence) / _JUDGED_ODDS), presence)
     evidence = phrases.reduce(
         np.add, lexicon.aspects.classes[phrases.values] * weight[:, None] ** 2
     )
-    logits = np.log(evidence + 0.01) + 0.5 * np.log(sentences.classes[spans.sentences] + 1e-3)
+    evidence /= evidence.sum(1, keepdims=True) + 1e-4
+    # A sentence's aspect says little of a target that shares the sentence with others.
+    crowded = np.bincount(spans.sentences, presence > 0.5, len(words))[spans.sentences] > 1
+    setting = np.where(crowded, 0.15, 0.5)[:, None] * np.log(
+        sentences.classes[spans.sentences] + 1e-3
+    )
+    logits = np.log(evidence + 0.01) + setting
     tags = SoftLabels(sentences.classes[words.owners], np.zeros(len(ids), np.float32))
     tags.classes[places] = softmax(logits, axis=1)[phrases.owners]
     tags.presence[places] = presence[phrases.owners]

@@ -71,7 +71,7 @@ def fit(
         logits = network(*network.fold(vectors, mentions), settings.dropout)
         return focal_loss(logits, labels[on(vectors, batch)], settings.focus)
 
-    curves: dict[str, list[float]] = {"loss": [], "dev_accuracy": []}
+    curves: dict[str, list[float]] = {"loss": [], "dev_accuracy": [], "dev_score": []}
     best_score, best_epoch, best_state = -np.inf, 0, None
     for epoch, loss in enumerate(
         epochs(network, loss_of, len(train), schedule, random, progress, l2=settings.l2)
@@ -83,6 +83,7 @@ def fit(
         curves["dev_accuracy"].append(float((predicted.argmax(1) == dev.labels.argmax(1)).mean()))
         # Expected accuracy breaks ties and steadies the choice on a small dev set.
         score = curves["dev_accuracy"][-1] + float((predicted * dev.labels).sum(1).mean())
+        curves["dev_score"].append(score)
         if score >= best_score:
             best_score, best_epoch, best_state = score, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best_epoch >= settings.patience:

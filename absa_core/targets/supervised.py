@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -69,11 +70,18 @@ def train_targets(
         examples = own.examples(vocabulary, s.attention.context_words)
         train, dev = hold_out(own.spans.sentences, random)
         network = new_network(table.shape[1], s.attention).to(device)
-        lessons, fitting, schedule = examples.take(train), s.attention, s.fine_tuning
         if s.target_teacher.model:
             lessons = taught_examples(own, train, others, vocabulary, table, s, random)
-            fitting, schedule = replace(fitting, focus=0), s.target_distillation
-        fit(network, table, lessons, examples.take(dev), fitting, schedule, random)
+            soft = replace(s.attention, focus=0)
+            fit(network, table, lessons, examples.take(dev), soft, s.target_distillation, random)
+        else:
+            split_up = examples.take(train), examples.take(dev)
+            curves = fit(network, table, *split_up, s.attention, s.fine_tuning, random)
+            if len(dev):
+                # The held-out tenth has chosen the number of epochs; now it can teach too.
+                chosen = replace(s.fine_tuning, epochs=int(np.argmax(curves["dev_score"])) + 1)
+                network = new_network(table.shape[1], s.attention).to(device)
+                fit(network, table, examples, None, s.attention, chosen, random)
     return TargetModel(vocabulary, table.cpu(), network.cpu())
 
 

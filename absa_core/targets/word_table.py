@@ -10,10 +10,13 @@ from absa_core.linear import main_axes
 from absa_core.readers.vectors import read_vectors
 from absa_core.teachers.reading import list_words, open_reader, word_vectors
 from absa_core.text.corpus import Corpus
+from absa_core.text.english import CONTRASTS, NEGATORS
 from absa_core.text.vocabulary import RESERVED, Vocabulary
 from absa_core.topics.train import count_terms, train_embedding
 
 _LENGTH = 6.0
+# Attention scores pass through tanh, so the network alone can mute a word only so far.
+_FUNCTION_WORD = 0.5
 
 
 def word_table(
@@ -43,5 +46,6 @@ def word_table(
         column[vocabulary.look_up(words)] = _LENGTH / len(views) ** 0.5 * unit(vectors)
         columns.append(column)
     table = np.hstack(columns)
+    table[~(vocabulary.content | vocabulary.among(NEGATORS | CONTRASTS))] *= _FUNCTION_WORD
     table[: len(RESERVED)] = 0
     return vocabulary, table

@@ -1,7 +1,7 @@
 """Model-written sentence frames, filled with the corpus's own things and adjectives.
 
 A small corpus has too few negations and plain statements for a network to learn them. The frames
-fit any domain, and make up a few percent of the lessons.
+fit any domain, and make up a few percent of the lessons, or more for a small corpus.
 """
 
 import numpy as np
@@ -23,6 +23,7 @@ _FRAMES = (
         "nothing wrong|bad with|about the X",
         "i|we can|could not fault|beat the X",
         "the X did|does not disappoint",
+        "the X could not have been better",
         "i|we loved|liked|enjoyed the X",
     ),
     (
@@ -39,10 +40,11 @@ _FRAMES = (
         "i|we had|got|used|took|chose|ordered the|a X",
         "i|we asked|read|talked about the X",
         "there is|was a X",
+        "the X is|was ok|okay|alright|average",
         "it|they came|comes with a|the X",
     ),
 )
-_POOL = 150
+_POOL, _LEAST_EACH = 150, 16
 
 
 def framed(
@@ -65,7 +67,7 @@ def framed(
     frames = [
         (label, [*frame.split(), ".|.|!"]) for label, group in enumerate(_FRAMES) for frame in group
     ]
-    each = -(-count // len(frames))
+    each = max(count // len(frames), _LEAST_EACH)
     rows, starts, labels = [], [], []
     for label, parts in frames:
         choices = [

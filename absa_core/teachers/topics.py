@@ -62,8 +62,7 @@ def _negated(rows: Ragged, vocabulary: Vocabulary) -> Flags:
     before = rows.windows(-np.arange(1, _NEGATION_REACH + 1), PADDING)
     passable = vocabulary.content | vocabulary.among(english.FUNCTION_WORDS - english.CONTRASTS)
     in_scope = np.logical_and.accumulate(passable[before], axis=1)
-    flags: Flags = (in_scope & vocabulary.among(english.NEGATORS)[before]).any(1)
-    return flags
+    return np.asarray((in_scope & vocabulary.among(english.NEGATORS)[before]).any(1))
 
 
 def _neighbours(scores: Floats, reviews: Ints) -> Floats:

@@ -49,6 +49,7 @@ FUNCTION_WORDS = (
 EVERYDAY_WORDS = _words(
     """time times day days week weeks month months year years minute minutes hour hours night today
     people person friend friends family wife husband son daughter kids thing things way reason
+    partner girlfriend boyfriend mother father mom mum dad parents sister brother weekend
     review reviews star stars experience money price prices bit part kind problem issue issues
     recommend buy go come try make think know want need say get love use new big little"""
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pycld2
 
-from absa_core.arrays import Flags, Floats
+from absa_core.arrays import Flags, Ints
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
 
@@ -21,8 +21,8 @@ def not_english(texts: Sequence[str], corpus: Corpus, known: Flags | None = None
     """
     tokens, owners = corpus.sentences.values, corpus.reviews[corpus.sentences.owners]
 
-    def count(flags: Flags) -> Floats:
-        return np.bincount(owners, flags[tokens], len(texts))
+    def count(flags: Flags) -> Ints:
+        return np.bincount(owners[flags[tokens]], minlength=len(texts))
 
     letters = np.array([word.isalpha() for word in corpus.words], bool)
     function = np.array([word in english.FUNCTION_WORDS for word in corpus.words], bool)

@@ -58,7 +58,7 @@ def _openings(tokens: Tokens) -> Flags:
     """Flag the tokens that start a sentence."""
 
     def marked(mark: Mark) -> Flags:
-        return (tokens.marks & int(mark)) != 0
+        return (tokens.marks & int(mark)).astype(bool)
 
     def follows(*words: str) -> Flags:
         return np.roll(np.array([word in words for word in tokens.words], bool)[tokens.ids], 1)

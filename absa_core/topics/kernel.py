@@ -221,7 +221,7 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
             for place in range(length):
                 word = np.uint64(kept[place])
                 state = _advance(state)
-                reach = 1 + _below(state, goal.window)
+                reach = 1 + int(_below(state, goal.window))
                 pairs = 0
                 for near in range(max(0, place - reach), min(length, place + reach + 1)):
                     rows[pairs] = kept[near]
