@@ -30,7 +30,7 @@ def teach(
     from absa_core.teachers.lessons import TASKS, Lessons, write_vectors
     from absa_core.teachers.lexicon import build_lexicon
     from absa_core.teachers.material import Material, Teacher
-    from absa_core.teachers.own_labels import LabelTeacher, as_soft_labels
+    from absa_core.teachers.own_labels import LabelTeacher, as_soft_labels, corrected
     from absa_core.teachers.space import Space
     from absa_core.teachers.topics import TopicTeacher
     from absa_core.text.corpus import Corpus
@@ -59,19 +59,20 @@ def teach(
             encoder.SentimentModelTeacher(encoded),
             encoder.RatingTeacher(encoded),
         ]
+
+    prior = settings.prior_weight * panel.aspect_prior(space.seeds, space.counts)
+    neutral = (" ".join(words_of(word)) for word in seeds.sentiments.get("neutral", ()))
+    lexicon = build_lexicon(space, vectors, words, prior, vocabulary.look_up(neutral))
     own = None
     if labels:
         texts = read_labelled(labels, part="teach").texts
-        rows = vocabulary.merge(vocabulary.words(split([t.text for t in texts], whole=True)))
+        theirs = vocabulary.words(split([it.text for it in texts], whole=True))
         rarity = 1e-3 / (1e-3 + space.counts / space.counts.sum())
-        own = LabelTeacher(rows, *as_soft_labels(texts, list(seeds.aspects)), vectors, rarity)
+        told = as_soft_labels(texts, list(seeds.aspects))
+        own = LabelTeacher(vocabulary.merge(theirs), *told, vectors, rarity)
         teachers.append(own)
+        lexicon = corrected(lexicon, theirs, own.aspects)
 
-    prior = settings.prior_weight * panel.aspect_prior(space.seeds, space.counts)
-    neutral = vocabulary.look_up(
-        " ".join(words_of(word)) for word in seeds.sentiments.get("neutral", ())
-    )
-    lexicon = build_lexicon(space, vectors, words, prior, neutral)
     aspects, polarity = panel.consult(teachers, material)
     about, feeling = panel.lessons_from(
         material.terms.take(chosen), words.take(chosen), aspects + prior, polarity, lexicon

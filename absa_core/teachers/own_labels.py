@@ -1,7 +1,7 @@
 """The user's own labels as a teacher."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,11 +11,14 @@ from absa_core.linear import ridge
 from absa_core.records import POLARITIES, LabelledText
 from absa_core.teachers.labels import SoftLabels
 from absa_core.teachers.lessons import Lessons
-from absa_core.teachers.material import Evidence, Material, mean_directions
+from absa_core.teachers.lexicon import Lexicon
+from absa_core.teachers.material import Evidence, Material, bags, mean_directions
 
 # With this many labelled texts, the teacher weighs half as much as one of the others.
 _HALF_WEIGHT = 200
 _LESSON_SHARE, _MAX_REPEATS = 0.15, 10
+# What the seeds say of a word counts as much as this many labelled texts.
+_LEXICON_VOTES = 2
 
 
 def as_soft_labels(
@@ -45,6 +48,16 @@ def as_soft_labels(
 def _shares(counts: Floats) -> Floats:
     shares: Floats = (counts + 1e-6) / (counts + 1e-6).sum(1, keepdims=True)
     return shares
+
+
+def corrected(lexicon: Lexicon, words: Ragged, labels: SoftLabels) -> Lexicon:
+    """Move each word toward the aspects of the labelled texts that hold it, or toward none."""
+    told, known = np.flatnonzero(~np.isnan(labels.presence)), lexicon.aspects
+    words, labels = words.take(told), labels.take(told)
+    holders = bags(words, np.ones(len(words.values)), len(known.presence)).T
+    votes = _LEXICON_VOTES * known.classes + holders @ labels.with_none()[:, :-1]
+    presence = known.presence * votes.sum(1) / (_LEXICON_VOTES + holders.sum(1))
+    return replace(lexicon, aspects=SoftLabels(_shares(votes), presence))
 
 
 @dataclass(frozen=True, slots=True)

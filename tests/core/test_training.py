@@ -115,7 +115,7 @@ def test_pretrained_vectors_start_the_embedding(tmp_path):
 
 
 def test_the_users_labels_overrule_the_seeds(paper, tmp_path):
-    """Here coffee counts as food, and a slow meal is praise."""
+    """Here coffee counts as food, and slowness is praise."""
     sentences, targets = [], []
     for word in (*synthetic.ASPECTS["sentiments"]["positive"], "smooth", "rich", "fruity"):
         for end in (".", "!", " today.", " again."):
@@ -131,6 +131,7 @@ def test_the_users_labels_overrule_the_seeds(paper, tmp_path):
 
     def answers(model):
         aspect = model.classify(["The coffee was great."])["aspect"][0].as_py()
+        assert opinions(model, "The coffee was bad.") == [(aspect, "negative", "coffee")]
         return aspect, *model.predict_targets(["The staff was slow."], [4], [9])
 
     assert answers(paper) == ("drinks", "negative")
