@@ -1,3 +1,4 @@
+import ast
 import json
 import subprocess
 import sys
@@ -75,10 +76,10 @@ def test_a_saved_model_gives_the_same_in_a_process_without_transformers(best, tm
     best.save(tmp_path / "model")
     code = (
         "import sys, absa_core; sys.modules['transformers'] = None;"
-        "print(absa_core.load('model').analyze(sys.argv[1:]).to_pandas().to_json())"
+        "print(absa_core.load('model').analyze(sys.argv[1:]).to_pylist())"
     )
     printed = subprocess.check_output([sys.executable, "-c", code, *texts(3)], cwd=tmp_path)
-    assert json.loads(printed) == json.loads(best.analyze(texts(3)).to_pandas().to_json())
+    assert ast.literal_eval(printed.decode()) == best.analyze(texts(3)).to_pylist()
 
 
 @pytest.mark.parametrize("name", [MANIFEST, *FILES])

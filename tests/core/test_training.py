@@ -48,8 +48,9 @@ def test_an_ablation_changes_its_part_of_the_model(ablation, changed):
 
 
 def test_a_seed_that_the_corpus_lacks_is_named():
-    with pytest.warns(UserWarning, match="zorblatini"):
+    with pytest.warns(UserWarning) as caught:
         tiny(with_aspects(drinks=["wine", "zorblatini"]))
+    assert any("zorblatini" in str(warning.message) for warning in caught)
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,12 @@ def test_offsets_hold_whichever_form_of_an_accent_they_counted(saved):
         )
 
 
+@pytest.mark.parametrize("start, end", [("5.0", "8.00"), ("5E+00", "0.8e1")])
+def test_offsets_may_be_spelt_as_a_spreadsheet_spells_numbers(saved, start, end):
+    path = saved(f"text,start,end,sentiment\nFine tea,{start},{end},positive\n")
+    assert read_labelled(path).texts[0].labels == (Label(None, "positive", 5, 8),)
+
+
 def test_conflicts_are_counted_and_sentences_without_targets_kept(saved):
     content = semeval(
         f"<text>Fine tea</text>{term('tea', 'positive', 5)}",

@@ -1,0 +1,1 @@
+"""What releases have stored, one archive for each format. Add archives; never remake one."""
