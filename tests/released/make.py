@@ -50,6 +50,9 @@ def make(folder):
     absa("clean", "--all")
     for disposable in ("prefect", "logs", "locks"):
         shutil.rmtree(folder / "absa-workspace" / disposable, ignore_errors=True)
+    # Nothing reads a page back, and its charting library is larger than all the rest.
+    for page in list(folder.rglob("report.html")):
+        page.unlink()
 
 
 if __name__ == "__main__":
