@@ -6,6 +6,9 @@ from absa_core.config import TeachSettings
 from absa_core.records import POLARITIES, Seeds
 from absa_core.stages.contract import Job, Report
 
+# The pretrained teachers are very sure. Softer labels also teach which aspect came second.
+_SOFTENING = 2
+
 
 def teach(
     job: Job,
@@ -32,6 +35,7 @@ def teach(
     from absa_core.teachers.material import Material, Teacher
     from absa_core.teachers.own_labels import LabelTeacher, as_soft_labels, corrected
     from absa_core.teachers.space import Space
+    from absa_core.teachers.telling import TellingWords
     from absa_core.teachers.topics import TopicTeacher
     from absa_core.text.corpus import Corpus
     from absa_core.text.sentences import split
@@ -53,9 +57,10 @@ def teach(
 
     teachers: list[Teacher] = [TopicTeacher(topics, settings, joint, weight=0.5)]
     if encoded:
+        telling = TellingWords.of(space)
         teachers += [
             encoder.SentenceTeacher(encoded, space),
-            encoder.WordTeacher(encoded, space),
+            encoder.WordTeacher(encoded, space, telling),
             encoder.SentimentModelTeacher(encoded),
             encoder.RatingTeacher(encoded),
         ]
@@ -74,8 +79,13 @@ def teach(
         lexicon = corrected(lexicon, theirs, own.aspects)
 
     aspects, polarity = panel.consult(teachers, material)
+    if encoded:
+        prior = (prior + settings.prior_weight * telling.prior(space.counts)) / 2
+        aspects = (encoder.second_opinion(aspects, prior, encoded) + prior) / _SOFTENING
+    else:
+        aspects = aspects + prior
     about, feeling = panel.lessons_from(
-        material.terms.take(chosen), words.take(chosen), aspects + prior, polarity, lexicon
+        material.terms.take(chosen), words.take(chosen), aspects, polarity, lexicon
     )
 
     warnings = panel.rare_classes(about, list(seeds.aspects))

@@ -11,11 +11,11 @@ import numpy as np
 from scipy.special import softmax
 
 from absa_core.arrays import Floats, unit
-from absa_core.linear import ridge
+from absa_core.linear import discriminant, ridge
 from absa_core.teachers.encoding import Encoding
 from absa_core.teachers.material import Evidence, Material, mean_directions
 from absa_core.teachers.space import Space
-from absa_core.teachers.topics import aspect_weights
+from absa_core.teachers.telling import TellingWords
 from absa_core.topics.seeds import ASPECT, SENTIMENT, seed_means
 
 _ASPECT_SCALE, _POLARITY_SCALE = 3.0, 4.0
@@ -28,6 +28,19 @@ def _polarity(scores: Floats) -> Floats:
 
 def _aspects(scores: Floats) -> Floats:
     return _ASPECT_SCALE * scores / max(float(scores.std(1).mean()), 1e-3)
+
+
+def second_opinion(aspects: Floats, prior: Floats, encoding: Encoding) -> Floats:
+    """Mix the panel's logits with those of a probe fitted to each aspect's clearest sentences."""
+    logits = aspects + prior
+    chosen = logits.argmax(1)
+    if not 1 < len(np.unique(chosen)) == len(prior):
+        return aspects
+    lead = logits.max(1) - np.sort(logits, axis=1)[:, -2]
+    least = np.array([np.quantile(lead[chosen == it], 0.6) for it in range(len(prior))])
+    clear, sentences = lead >= least[chosen], encoding.sentences
+    probed = discriminant(sentences[clear], chosen[clear], sentences, 3.0)
+    return (2 * aspects + _aspects(probed - probed.mean(1, keepdims=True))) / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,15 +64,15 @@ class WordTeacher:
 
     encoding: Encoding
     space: Space
+    telling: TellingWords
 
     def __call__(self, material: Material) -> Evidence:
-        words, rows = self.space.meanings, material.terms.take(material.chosen)
-        aspects = unit(seed_means(self.space.seeds, words, ASPECT))
-        weights = aspect_weights(words @ aspects.T, self.space.vocabulary)[rows.values]
-        logits = _aspects(mean_directions(rows, weights, words, aspects))
+        telling, rows = self.telling, material.terms.take(material.chosen)
+        weights = (telling.weights * telling.agreement(rows))[rows.values]
+        logits = _aspects(mean_directions(rows, weights, self.space.meanings, telling.centres))
         chances, sentences = softmax(logits, axis=1), self.encoding.sentences
-        sure = chances.max(1) >= np.quantile(chances.max(1), 0.3)
-        smooth = _aspects(ridge(sentences[sure], chances[sure], sentences, 3.0))
+        sure = chances.max(1) >= np.median(chances.max(1))
+        smooth = _aspects(ridge(sentences[sure], chances[sure], sentences, 30.0))
         return Evidence((logits + smooth) / 2, weight=2)
 
 
