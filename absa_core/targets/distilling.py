@@ -7,7 +7,8 @@ from absa_core.arrays import Ints, ranges
 from absa_core.config import Settings
 from absa_core.targets.fitting import Examples
 from absa_core.targets.labelled import LabelledTargets
-from absa_core.targets.mentions import Mentions
+from absa_core.targets.mentions import Mentions, Spans
+from absa_core.targets.remix import remixed
 from absa_core.targets.tagger import Tagger, fit_tagger, runs
 from absa_core.targets.transformer import TargetTeacher
 from absa_core.teachers.labels import SoftLabels
@@ -27,16 +28,35 @@ def taught_examples(
     settings: Settings,
     random: np.random.Generator,
 ) -> Examples:
-    """The labelled targets `train`, and targets in `others` as the teacher labels them."""
+    """The labelled targets `train`, and more that the teacher labels: in `others`, or remixed."""
     reach, options = settings.attention.context_words, settings.target_teacher
     gold, spans = own.examples(vocabulary, reach).take(train), own.spans.take(train)
     teacher = TargetTeacher(options.model, options.trained_layers).to(vectors.device)
     teacher.fit(own.corpus, spans, gold.labels, settings.teacher_training, random)
     # The teacher's doubts soften the labels, so that a small network does not memorise them.
     lessons = Examples(gold.mentions, (gold.labels + teacher.predict(own.corpus, spans)) / 2)
-    if not len(others):
+    if len(others):
+        text, found = _tagged(own, others, vocabulary, vectors, settings, random)
+    else:
+        text, found = remixed(own.corpus, spans, options.transfer_tokens, random)
+    if not len(found):
         return lessons
+    mentions = Mentions.around(vocabulary.words(text), found, reach)
+    taught = Examples(mentions, teacher.predict(text, found))
+    repeats = max(1, round(_OWN_SHARE * len(taught) / len(lessons)))
+    return Examples.join(taught, *[lessons] * repeats)
 
+
+def _tagged(
+    own: LabelledTargets,
+    others: Corpus,
+    vocabulary: Vocabulary,
+    vectors: Tensor,
+    settings: Settings,
+    random: np.random.Generator,
+) -> tuple[Corpus, Spans]:
+    """A sample of `others`, and the targets that a tagger of the labelled ones finds in it."""
+    tokens = settings.target_teacher.transfer_tokens
     words = vocabulary.words(own.corpus)
     tags = SoftLabels(np.ones((len(words.values), 1)), np.zeros(len(words.values)))
     tags.presence[ranges(own.spans.starts, own.spans.ends)] = 1
@@ -48,13 +68,8 @@ def taught_examples(
     )
 
     unrated = np.full(others.reviews.max() + 1, np.nan)
-    others = others.take(choose_sentences(others, unrated, 3 * options.transfer_tokens))
+    others = others.take(choose_sentences(others, unrated, 3 * tokens))
     words = vocabulary.words(others)
     found = runs(words, tagger.predict(vectors, words).presence > 0.4)
     paid = np.cumsum(words.lengths * (np.bincount(found.sentences, minlength=len(words)) > 0))
-    found = found.take(np.flatnonzero(paid[found.sentences] <= options.transfer_tokens))
-    if not len(found):
-        return lessons
-    taught = Examples(Mentions.around(words, found, reach), teacher.predict(others, found))
-    repeats = max(1, round(_OWN_SHARE * len(taught) / len(lessons)))
-    return Examples.join(taught, *[lessons] * repeats)
+    return others, found.take(np.flatnonzero(paid[found.sentences] <= tokens))

@@ -1,7 +1,11 @@
+import numpy as np
 import pytest
 
 import absa_core as absa
 from absa_core.evaluation.scoring import score_targets
+from absa_core.targets.mentions import Spans
+from absa_core.targets.remix import remixed
+from absa_core.text.sentences import split
 from tests import synthetic
 from tests.core.support import SMALL, texts
 
@@ -27,15 +31,29 @@ def test_without_vectors_it_learns_on_the_corpuss_own(labelled):
         model.predict(["The soup"], [4], [99])
 
 
-def test_a_fine_tuned_transformer_teaches_the_student(labelled):
+@pytest.mark.parametrize("unlabelled", [texts(200), None], ids=["reviews", "remixed"])
+def test_a_fine_tuned_transformer_teaches_the_student(labelled, unlabelled):
     small = {
         "encode.encoder_words": 300,
         "target_teacher.trained_layers": 2,
         "target_teacher.transfer_tokens": 3000,
         "target_distillation.epochs": 4,
     }
-    model = absa.train_targets(labelled, unlabelled=texts(200), threads=1, settings=small)
+    model = absa.train_targets(labelled, unlabelled=unlabelled, threads=1, settings=small)
     assert accuracy(model) > 0.9
+
+
+def test_remixed_targets_stay_whole_and_take_no_word_from_a_held_out_text():
+    given = ["the wine list was long", "we hated the soup"] * 20 + ["secret heldout words"]
+    corpus = split(given, whole=True)
+    spans = Spans.at_offsets(corpus, np.arange(40), [4, 13] * 20, [13, 17] * 20)
+    text, found = remixed(corpus, spans, 500, np.random.default_rng(0))
+    words = np.array(text.words)[text.sentences.values]
+    targets = {" ".join(words[a:b]) for a, b in zip(found.starts, found.ends, strict=True)}
+    assert targets == {"wine list", "soup"}
+    assert 490 < len(words) <= 500
+    assert set(words) == {*given[0].split(), *given[1].split()}
+    assert (text.sentences.owners[found.starts] == found.sentences).all()
 
 
 def test_a_file_without_targets_is_refused(tmp_path):
