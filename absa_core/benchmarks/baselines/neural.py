@@ -15,15 +15,18 @@ from absa_core.networks.precision import mixed_precision
 from absa_core.records import SENTIMENTS
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
 
+PATIENCE = 3
 GRID = {
     "rate": (1e-3,),
     "dropout": (0.3, 0.5),
     "batch": (32,),
     "epochs": (12,),
+    "patience": (PATIENCE,),
     "context_words": (100,),
     "mixed_precision": (True,),
 }
-PATIENCE = 3
+# For a network that can stall in its first epochs, where an early stop would leave it untrained.
+ALL_EPOCHS = {"patience": GRID["epochs"]}
 CLASSES = len(SENTIMENTS)
 
 Build = Callable[[int, Choice], nn.Module]
@@ -98,7 +101,7 @@ class Learner:
         batches = [self._scores([parts[row] for row in rows.tolist()]) for rows in order.split(64)]
         return [SENTIMENTS[it] for it in torch.cat(batches).argmax(1)[order.argsort()].tolist()]
 
-    def converge(self, task: TargetTask, most: int) -> int:
+    def converge(self, task: TargetTask, most: int, patience: int = PATIENCE) -> int:
         """Train until dev stops gaining, keep the best epoch's weights, and count the epochs."""
         hits: list[int] = []
         for _ in range(most):
@@ -107,7 +110,7 @@ class Learner:
             if right > max(hits, default=-1):
                 best = copy.deepcopy(self.network.state_dict())
             hits.append(right)
-            if len(hits) - 1 - np.argmax(hits) >= PATIENCE:
+            if len(hits) - 1 - np.argmax(hits) >= patience:
                 break
         self.network.load_state_dict(best)
         return len(hits)
@@ -122,5 +125,5 @@ class Learner:
 
 def train(build: Build, task: TargetTask, choice: Choice) -> Predict:
     learner = Learner(build, task, choice)
-    learner.converge(task, choice["epochs"])
+    learner.converge(task, choice["epochs"], choice["patience"])
     return learner.predict
