@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from importlib.util import find_spec
 from typing import Any
 
@@ -46,10 +47,15 @@ def spread_over(address: str) -> Iterator[Spread]:
                 f"`dask worker {address} --nthreads 1`."
             )
 
+        # Prefect sends the submitting task to the workers. A stage's task holds this cluster,
+        # which cannot be sent, so shards are submitted as from the flow.
+        flow_context = copy_context()
+
         def spread(work: Callable[..., None], shards: Sequence[tuple[Any, ...]]) -> Iterator[None]:
             # Dask gives a lost worker's shards to another; a shard's one write is atomic.
             futures = [
-                cluster.submit(
+                flow_context.run(
+                    cluster.submit,
                     retried(_run_shard, f"{work.__name__.strip('_')} {number} of {len(shards)}"),
                     {"work": work, "shard": shard},
                 )

@@ -198,7 +198,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_rows_of_a_local_run(workspace, 
     pd.testing.assert_frame_equal(on_dask, local, atol=1e-5)
 
 
-@pytest.mark.slow
 def test_training_on_a_cluster_gives_the_same_model(trained, server, cluster, tmp_path):
     result = absa(tmp_path / "w", *training(trained, tmp_path / "w"), "--dask", cluster[0])
     assert result["model_version"] == trained.first["model_version"]
