@@ -125,8 +125,12 @@ class TestServing:
         weekly = found["retrain"]["schedules"][0]["schedule"]
         assert (weekly["cron"], weekly["timezone"]) == ("0 4 * * 0", "Asia/Tokyo")
         for deployment in found.values():
-            for name, field in deployment["parameter_openapi_schema"]["properties"].items():
-                assert field.get("description"), name
+            schema = deployment["parameter_openapi_schema"]
+            groups = schema.get("definitions", {})
+            for form in (schema, *groups.values()):
+                for name, field in form["properties"].items():
+                    group = groups.get(field.get("$ref", "").rpartition("/")[2], {})
+                    assert field.get("description") or group.get("description"), name
         wrong = {"parameters": {"out": "x.csv", "min_score": 5}}
         url = f"{served.prefect}/api/deployments/{found['analyze']['id']}/create_flow_run"
         assert "min_score" in httpx.post(url, json=wrong, timeout=60).json()["detail"]
