@@ -1,6 +1,7 @@
 """The benchmark's pictures. Each is drawn only if there are results for it."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -8,7 +9,9 @@ from matplotlib.figure import Figure
 from absa_core.benchmarks.plan import CURVE, DATASETS, SYSTEMS
 from absa_core.benchmarks.results import Row
 
-_OURS = {system.name for system in SYSTEMS if system.recipe}
+# Ours are red, and differ by their marker; baselines are dots, and differ by their colour.
+_OURS, _BASELINES = cycle(["C3v", "C3^", "C3s", "C3*"]), cycle(f"C{n}o" for n in "012456789")
+_STYLES = {system.name: next(_OURS if system.recipe else _BASELINES) for system in SYSTEMS}
 
 
 def draw(results: Sequence[Row], folder: Path) -> None:
@@ -22,15 +25,14 @@ def _accuracy_against_speed(rows: Sequence[Row]) -> Figure:
     panels = list(dict.fromkeys((row["task"], row["dataset"]) for row in rows))
     across = min(len(panels), 2)
     down = -(-len(panels) // across)
-    figure = Figure(figsize=(6 * across, 4 * down), layout="constrained")
+    figure = Figure(figsize=(7 * across, 3.5 * down), layout="constrained")
     for place, panel in enumerate(sorted(panels), 1):
         axes = figure.add_subplot(down, across, place)
         for row in rows:
             if (row["task"], row["dataset"]) == panel:
-                point = row["per_second"], row["accuracy"]
-                colour = "C3" if row["system"] in _OURS else "C0"
-                axes.errorbar(*point, yerr=row["accuracy_sd"], fmt="o", color=colour)
-                axes.annotate(row["system"], point, xytext=(5, 3), textcoords="offset points")
+                point, style = (row["per_second"], row["accuracy"]), _STYLES[row["system"]]
+                axes.errorbar(*point, yerr=row["accuracy_sd"], fmt=style, label=row["system"])
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small", frameon=False)
         unit = "targets" if panel[0] == "target" else "sentences"
         axes.set(title=": ".join(panel), xlabel=f"{unit} a second", ylabel="accuracy (%)")
         axes.set_xscale("log")
