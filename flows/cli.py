@@ -5,6 +5,8 @@ A command module has a docstring (its help), `configure(parser)`, `run(args) -> 
 """
 
 import argparse
+import atexit
+import gc
 import json
 import pkgutil
 import sys
@@ -65,6 +67,10 @@ def _add_shared_options(parser: argparse.ArgumentParser) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Prefect and MLflow import so many lasting objects that searching them for garbage, as they
+    # load and again on exit, would take a third of a cached run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     args = build_parser().parse_args(argv, argparse.Namespace(workspace=default_root(), json=False))
     args.workspace = args.workspace.expanduser().resolve()
     try:
