@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from absa_core.errors import InputError
-    from absa_core.model import Model, load
-    from absa_core.readers.reviews import read_reviews
+    from absa_core.inference.model import Model, load
+    from absa_core.readers.reviews.api import read_reviews
     from absa_core.report.page import write_report
     from absa_core.report.summary import Summary, summarize
-    from absa_core.targets.supervised import TargetModel, train_targets
-    from absa_core.training import train
+    from absa_core.training.graph import train
+    from absa_core.training.targets.supervised import TargetModel, train_targets
 
 __all__ = [
     "InputError",
@@ -31,15 +31,15 @@ __all__ = [
 
 _HOMES = {
     "InputError": "errors",
-    "Model": "model",
+    "Model": "inference.model",
     "Summary": "report.summary",
     "summarize": "report.summary",
     "write_report": "report.page",
-    "TargetModel": "targets.supervised",
-    "load": "model",
-    "read_reviews": "readers.reviews",
-    "train": "training",
-    "train_targets": "targets.supervised",
+    "TargetModel": "training.targets.supervised",
+    "load": "inference.model",
+    "read_reviews": "readers.reviews.api",
+    "train": "training.graph",
+    "train_targets": "training.targets.supervised",
 }
 
 

@@ -8,7 +8,7 @@ from prefect.runner import Runner
 
 from absa_pipeline.deployments.catalog import deployments
 from absa_pipeline.flows.project import read_project
-from absa_pipeline.flows.serving import READY
+from absa_pipeline.flows.servers.serving import READY
 
 # Enough that a long training does not hold up the night's scoring.
 RUNS_AT_ONCE = 2

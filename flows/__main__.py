@@ -1,5 +1,5 @@
 """`python -m absa_pipeline.flows` is the `absa` command."""
 
-from absa_pipeline.flows.cli import main
+from absa_pipeline.flows.cli import entry_point
 
-raise SystemExit(main())
+raise SystemExit(entry_point())

@@ -9,21 +9,21 @@ import pyarrow as pa
 from prefect import flow
 from pydantic import Field
 
-from absa_core.stages import analyze as scoring
-from absa_core.stages.contract import Report
-from absa_core.stages.ingest import REJECTS_FILE, REVIEWS_FILE, ingest
+from absa_core.audit.corrections import Corrections
+from absa_core.common.stage import Report
+from absa_core.inference import stage as scoring
+from absa_core.inference.counts import OpinionCounts
+from absa_core.readers.reviews.stage import REJECTS_FILE, REVIEWS_FILE, ingest
 from absa_core.storage.atomic import atomic_file
-from absa_core.tally import Tally
-from absa_core.workbench.corrections import Corrections
 from absa_core.writers.output import write_opinions
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import check_analysis, check_reviews
 from absa_pipeline.tasks.artifacts import show_opinions, show_summary
-from absa_pipeline.tasks.forgotten import read_forgotten
 from absa_pipeline.tasks.models import find_model, log_drift
 from absa_pipeline.tasks.retries import retried
 from absa_pipeline.tasks.run import flow_run
 from absa_pipeline.tasks.watching import following
+from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
 
 @flow(flow_run_name="analyze with {model}", persist_result=False)
@@ -52,8 +52,8 @@ def analyze(
         counts = {name: int(count) for name, count in Report.read(ingested).metrics.items()}
         corrections = found.version and Corrections(run.workspace.corrections(found.version.name))
 
-        def write() -> Tally:
-            tally = Tally()
+        def write() -> OpinionCounts:
+            tally = OpinionCounts()
 
             def batches() -> Iterator[pa.Table]:
                 for table in scoring.read_opinions(scored):

@@ -14,9 +14,9 @@ from absa_core.benchmarks.plan import DATASETS, Trial, plan
 from absa_core.benchmarks.results import Results
 from absa_core.benchmarks.tables import tables
 from absa_core.errors import InputError
-from absa_core.stages.plot import PLOT_FILE, plot
 from absa_core.storage.atomic import atomic_folder
 from absa_core.storage.model_folder import read_manifest
+from absa_core.training.stages.plot import PLOT_FILE, plot
 from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.watching import tell
 

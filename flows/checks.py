@@ -8,16 +8,16 @@ from typing import Literal
 from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
 from absa_core.errors import InputError
 from absa_core.readers.aspects import read_seeds
-from absa_core.readers.labelled import read_labelled
+from absa_core.readers.labels.labelled import read_labelled
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.paths import find_inputs
-from absa_core.readers.reading import check_files
+from absa_core.readers.reviews.merge import check_files
 from absa_core.records import Seeds
 from absa_core.storage.model_folder import check_destination, read_manifest
 from absa_core.writers.output import check_output
-from absa_pipeline.tasks.addresses import is_registered, parse_address
 from absa_pipeline.tasks.shards import check_dask
-from absa_pipeline.tasks.workspace import check_name
+from absa_pipeline.tasks.tracking.addresses import is_registered, parse_address
+from absa_pipeline.tasks.workspace.layout import check_name
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from prefect import flow
 from pydantic import Field
 
-from absa_core.stages.evaluate import evaluated
+from absa_core.evaluation.stage import evaluated
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import check_labelled, check_model
 from absa_pipeline.tasks.artifacts import show_scores

@@ -4,18 +4,18 @@ from typing import Any
 
 from prefect import flow
 
-from absa_core.model import load
-from absa_core.stages.evaluate import evaluated
-from absa_core.stages.ingest import REVIEWS_FILE, ingest
-from absa_core.workbench.corrections import Corrections
+from absa_core.audit.corrections import Corrections
+from absa_core.evaluation.stage import evaluated
+from absa_core.inference.model import load
+from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import check_labelled, check_reviews
 from absa_pipeline.flows.train import log_model
 from absa_pipeline.tasks.dataset import archived_reviews, follow_champion, refresh
-from absa_pipeline.tasks.forgotten import read_forgotten
 from absa_pipeline.tasks.models import find_model
-from absa_pipeline.tasks.register import Evidence, register
+from absa_pipeline.tasks.register import GateInputs, register
 from absa_pipeline.tasks.run import flow_run
+from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
 
 @flow(flow_run_name="register {name}", persist_result=False)
@@ -31,7 +31,7 @@ def register_folder(
             forgotten = read_forgotten(run.workspace)
             table = run.stage(ingest, files, reading.options(), forgotten) / REVIEWS_FILE
         audited = Corrections(run.workspace.corrections(name)).path("measure")
-        evidence = Evidence(
+        evidence = GateInputs(
             reviews=table if reviews else archived_reviews(run, name),
             labelled=check_labelled(eval) if eval else audited,
         )

@@ -14,7 +14,7 @@ from absa_core.errors import InputError
 from absa_core.readers.yaml_text import read_yaml
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import Training, check_training
-from absa_pipeline.tasks.workspace import DEFAULT_MODEL_NAME, check_name
+from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME, check_name
 
 DEFAULT_FILE = "absa.yaml"
 OFF = "off"

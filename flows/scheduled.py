@@ -8,22 +8,22 @@ from typing import Any
 
 from prefect import flow
 
+from absa_core.audit.corrections import Corrections
 from absa_core.errors import InputError
-from absa_core.stages.ingest import REVIEWS_FILE, ingest
-from absa_core.workbench.corrections import Corrections
+from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import check_reviews
 from absa_pipeline.flows.project import DEFAULT_FILE, Project, read_project
 from absa_pipeline.flows.train import train_on
 from absa_pipeline.tasks.artifacts import show_opinions, show_summary, show_table
-from absa_pipeline.tasks.cache import prune
+from absa_pipeline.tasks.cache.entries import prune
 from absa_pipeline.tasks.dataset import archived_reviews, read_inbox, refresh
-from absa_pipeline.tasks.forgotten import read_forgotten
-from absa_pipeline.tasks.registry import Registry
 from absa_pipeline.tasks.run import Run, flow_run
-from absa_pipeline.tasks.store import open_store
-from absa_pipeline.tasks.upkeep import needed_cache
-from absa_pipeline.tasks.workspace import Workspace
+from absa_pipeline.tasks.tracking.registry import Registry
+from absa_pipeline.tasks.tracking.store import open_store
+from absa_pipeline.tasks.workspace.forgotten import read_forgotten
+from absa_pipeline.tasks.workspace.layout import Workspace
+from absa_pipeline.tasks.workspace.upkeep import needed_cache
 
 STALE_CACHE_SECONDS = 14 * 24 * 3600
 

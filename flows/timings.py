@@ -19,10 +19,10 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from absa_core.model import load
-from absa_core.readers.reviews import read_reviews
-from absa_core.stages.analyze import in_batches
-from absa_pipeline.flows.session import session
+from absa_core.inference.model import load
+from absa_core.inference.stage import in_batches
+from absa_core.readers.reviews.api import read_reviews
+from absa_pipeline.flows.servers.session import session
 
 PEER_REVIEWS = 100_000
 ABSA = [sys.executable, "-m", "absa_pipeline.flows"]

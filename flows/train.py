@@ -8,23 +8,23 @@ from typing import Annotated, Any
 from prefect import flow
 from pydantic import Field
 
+from absa_core.audit.corrections import Corrections
 from absa_core.config import DEFAULT_RECIPE
-from absa_core.stages.evaluate import evaluated
-from absa_core.stages.ingest import REVIEWS_FILE, ingest
-from absa_core.stages.plot import PLOT_FILE, plot
+from absa_core.evaluation.stage import evaluated
+from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_core.storage.atomic import atomic_folder
 from absa_core.storage.model_folder import read_manifest
-from absa_core.training import run_stages
-from absa_core.workbench.corrections import Corrections
+from absa_core.training.graph import run_stages
+from absa_core.training.stages.plot import PLOT_FILE, plot
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import Training, check_reviews, check_training
 from absa_pipeline.tasks.artifacts import show_scores, show_summary, show_table
 from absa_pipeline.tasks.dataset import follow_champion
-from absa_pipeline.tasks.forgotten import read_forgotten
 from absa_pipeline.tasks.models import EVALUATION_FILE
-from absa_pipeline.tasks.register import Evidence, register
+from absa_pipeline.tasks.register import GateInputs, register
 from absa_pipeline.tasks.run import Run, flow_run
-from absa_pipeline.tasks.workspace import DEFAULT_MODEL_NAME
+from absa_pipeline.tasks.workspace.forgotten import read_forgotten
+from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
 
 
 @flow(flow_run_name="train {name}", persist_result=False)
@@ -78,7 +78,7 @@ def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
     log_model(run, folder)
     if training.out:
         _save(folder, evaluation, training.out)
-    registered = register(run, training.name, folder, Evidence(reviews, labelled), evaluation)
+    registered = register(run, training.name, folder, GateInputs(reviews, labelled), evaluation)
     show_scores(evaluation)
     show_summary(
         "Model", {it: registered[it] for it in ("uri", "decision", "reason", "promote_with")}

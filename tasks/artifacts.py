@@ -16,7 +16,7 @@ from prefect.artifacts import (
     update_progress_artifact,
 )
 
-from absa_core.stages.contract import Progress
+from absa_core.common.progress import Progress
 
 _SECONDS_BETWEEN_UPDATES = 3
 

@@ -9,25 +9,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from absa_core.audit.corrections import Corrections
 from absa_core.dataset.archive import Intake
-from absa_core.dataset.inbox import Export, let_settle, list_exports
+from absa_core.dataset.inbox import InboxFile, let_settle, list_exports
+from absa_core.dataset.stage import collect
 from absa_core.dataset.tables import REPORT_FILE, Dataset, Edition
 from absa_core.errors import InputError
+from absa_core.inference.counts import OpinionCounts
+from absa_core.inference.stage import loaded
 from absa_core.readers.options import ReadOptions
-from absa_core.readers.reviews import ingest
-from absa_core.stages.analyze import loaded
-from absa_core.stages.collect import collect
-from absa_core.stages.ingest import REVIEWS_FILE
+from absa_core.readers.reviews.api import ingest
+from absa_core.readers.reviews.stage import REVIEWS_FILE
 from absa_core.storage.atomic import atomic_file
-from absa_core.tally import Tally
-from absa_core.workbench.corrections import Corrections
-from absa_pipeline.tasks.addresses import CHAMPION
-from absa_pipeline.tasks.fingerprint import digest_of
-from absa_pipeline.tasks.forgotten import read_forgotten
+from absa_pipeline.tasks.cache.fingerprint import digest_of
 from absa_pipeline.tasks.models import find_model, log_drift
 from absa_pipeline.tasks.retries import retried
 from absa_pipeline.tasks.run import Run
+from absa_pipeline.tasks.tracking.addresses import CHAMPION
 from absa_pipeline.tasks.watching import following, tell
+from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
 
 def read_inbox(
@@ -42,7 +42,7 @@ def read_inbox(
     waiting: list[str] = []
     set_aside = []
 
-    def take(export: Export) -> None:
+    def take(export: InboxFile) -> None:
         digest = digest_of(export.path)
         with tempfile.TemporaryDirectory(dir=dataset.folder, prefix=".partial-") as scratch:
             table = Path(scratch, REVIEWS_FILE)
@@ -89,7 +89,7 @@ def read_inbox(
     return {"read": read, "waiting": waiting, "set_aside": set_aside, "intake": dict(counts)}
 
 
-def _is_taken(export: Export, taken: dict[str, str]) -> bool:
+def _is_taken(export: InboxFile, taken: dict[str, str]) -> bool:
     """By content: a restored inbox has new times, and its old files must not win over edits."""
     with suppress(InputError):
         return export.name in taken and taken[export.name] == digest_of(export.path)
@@ -110,7 +110,7 @@ def refresh(run: Run, name: str, by: str | None = None) -> dict[str, Any]:
         model = find_model(run, f"models:/{name}@{CHAMPION}")
         findings = dataset.findings(model.manifest["model_version"])
 
-        def score() -> tuple[Tally, list[str]]:
+        def score() -> tuple[OpinionCounts, list[str]]:
             with following("score") as progress:
                 return findings.update(dataset.archive, model.folder, run.stage.spread, progress)
 

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from absa_core.drift import measure_drift
+from absa_core.evaluation.drift import measure_drift
+from absa_core.inference.counts import OpinionCounts
 from absa_core.storage.model_folder import read_manifest
-from absa_core.tally import Tally
-from absa_pipeline.tasks.addresses import is_registered
-from absa_pipeline.tasks.registry import Version
 from absa_pipeline.tasks.retries import retried
 from absa_pipeline.tasks.run import Run
+from absa_pipeline.tasks.tracking.addresses import is_registered
+from absa_pipeline.tasks.tracking.registry import Version
 
 EVALUATION_FILE = "evaluation.json"
 """Beside the manifest of a model that was saved with `--out` and measured with `--eval`."""
@@ -56,7 +56,7 @@ def find_model(run: Run, model: str) -> FoundModel:
 
 
 def log_drift(
-    run: Run, model: FoundModel, tally: Tally, unknown_word_rate: float
+    run: Run, model: FoundModel, tally: OpinionCounts, unknown_word_rate: float
 ) -> dict[str, Any]:
     drift = measure_drift(tally, unknown_word_rate, model.manifest["profile"])
     for message in drift.warnings():

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from absa_core.stages.analyze import sample_texts
-from absa_pipeline.tasks.addresses import CHAMPION
-from absa_pipeline.tasks.fingerprint import hash_of
-from absa_pipeline.tasks.registry import Registry, Version
+from absa_core.inference.stage import sample_texts
+from absa_pipeline.tasks.cache.fingerprint import hash_of
+from absa_pipeline.tasks.cache.runner import StageRun
 from absa_pipeline.tasks.retries import retried
 from absa_pipeline.tasks.run import Run
-from absa_pipeline.tasks.runner import StageRun
+from absa_pipeline.tasks.tracking.addresses import CHAMPION
+from absa_pipeline.tasks.tracking.registry import Registry, Version
 from absa_pipeline.tasks.watching import following
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class GateInputs:
     """What the gate may compare two models on: ingested reviews, and a labelled file."""
 
     reviews: Path | None
@@ -24,7 +24,7 @@ class Evidence:
 
 
 def register(
-    run: Run, name: str, folder: Path, evidence: Evidence, evaluation: dict[str, Any] | None
+    run: Run, name: str, folder: Path, evidence: GateInputs, evaluation: dict[str, Any] | None
 ) -> dict[str, Any]:
     """An identical model is not registered twice, and a run that was cut short is completed."""
     registry, started = run.registry, time.perf_counter()
@@ -47,7 +47,7 @@ def register(
     return {**version.as_json(), "new_version": new, "promote_with": promote}
 
 
-def _gate(registry: Registry, version: Version, folder: Path, evidence: Evidence) -> None:
+def _gate(registry: Registry, version: Version, folder: Path, evidence: GateInputs) -> None:
     champion = registry.champion(version.name)
     if champion is None:
         registry.promote(version, "There was no champion to compare it with.")
@@ -58,9 +58,9 @@ def _gate(registry: Registry, version: Version, folder: Path, evidence: Evidence
     if champion.number == version.number or reigned or version.tags.get("judged") == case:
         return
 
-    from absa_core.gate import judge
-    from absa_core.model import load
-    from absa_core.readers.labelled import read_labelled
+    from absa_core.evaluation.gate import judge
+    from absa_core.inference.model import load
+    from absa_core.readers.labels.labelled import read_labelled
 
     registry.hold(version, "held", "The gate has not finished.")
     verdict = judge(

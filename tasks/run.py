@@ -11,14 +11,14 @@ from prefect.runtime import flow_run as prefect_run
 
 from absa_core.config import resolve_runtime
 from absa_pipeline.tasks.artifacts import PrefectWatcher, show_link, show_summary
-from absa_pipeline.tasks.registry import Registry
+from absa_pipeline.tasks.cache.runner import CachedRunner
 from absa_pipeline.tasks.retries import retried
-from absa_pipeline.tasks.runner import CachedRunner
 from absa_pipeline.tasks.shards import spread_over
-from absa_pipeline.tasks.store import open_store
-from absa_pipeline.tasks.tracking import RunLog, logged_run
+from absa_pipeline.tasks.tracking.registry import Registry
+from absa_pipeline.tasks.tracking.run_log import RunLog, logged_run
+from absa_pipeline.tasks.tracking.store import open_store
 from absa_pipeline.tasks.watching import watched_by
-from absa_pipeline.tasks.workspace import Workspace
+from absa_pipeline.tasks.workspace.layout import Workspace
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from contextvars import copy_context
 from importlib.util import find_spec
 from typing import Any
 
+from absa_core.common.stage import Spread, in_turn
 from absa_core.errors import InputError
-from absa_core.stages.contract import Spread, in_turn
 
 CONNECT_SECONDS = 10
 

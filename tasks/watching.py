@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Protocol
 
-from absa_core.stages.contract import Progress
+from absa_core.common.progress import Progress
 
 
 class Watcher(Protocol):

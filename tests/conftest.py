@@ -1,12 +1,15 @@
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.model_fixtures", "tests.pipeline_fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With `--dist loadgroup` a folder stays on one worker, so its models are trained once."""
+    """With `--dist loadgroup` the tests of a costly fixture share a worker, which makes it once."""
     for item in items:
-        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+        shared = [name for name in ("server", "best") if name in item.fixturenames]
+        item.add_marker(pytest.mark.xdist_group(shared[0] if shared else item.path.parent.name))

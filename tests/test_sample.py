@@ -4,7 +4,7 @@ import pandas as pd
 
 from absa_core import sample
 from absa_core.readers.aspects import read_seeds
-from absa_core.readers.reviews import read_reviews
+from absa_core.readers.reviews.api import read_reviews
 
 
 def test_the_sample_is_a_year_of_distinct_rated_reviews():

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from absa_core.common.stage import Job, Report, Runner
 from absa_core.config import PhraseSettings, TopicSettings
 from absa_core.records import Seeds
-from absa_core.stages.contract import Job, Report, Runner
-from absa_core.stages.embed import embed
-from absa_core.stages.phrases import phrases
-from absa_core.stages.tokenize import tokenize
+from absa_core.training.stages.embed import embed
+from absa_core.training.stages.phrases import phrases
+from absa_core.training.stages.tokenize import tokenize
 
 if TYPE_CHECKING:
     from absa_core.benchmarks.baselines.interface import Baseline
@@ -84,7 +84,7 @@ def _fit_and_score(
 ) -> Report:
     from absa_core.benchmarks.baselines.interface import every_choice, search
     from absa_core.benchmarks.outcome import Outcome, percent_scores
-    from absa_core.networks.fitting import torch_threads
+    from absa_core.networks.tensors import torch_threads
 
     def judge(predicted: list[str]) -> float:
         # Dev and test differ in their mix of classes, so accuracy alone would mislead.

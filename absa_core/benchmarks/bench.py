@@ -7,14 +7,14 @@ from absa_core.benchmarks import baseline_stages, recipe_stages
 from absa_core.benchmarks.data import Data
 from absa_core.benchmarks.outcome import Outcome
 from absa_core.benchmarks.plan import Trial
+from absa_core.common.stage import Runner
 from absa_core.config import Settings
+from absa_core.evaluation.stage import evaluated
 from absa_core.readers.aspects import read_seeds
 from absa_core.readers.options import ReadOptions
+from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_core.records import Seeds
-from absa_core.stages.contract import Runner
-from absa_core.stages.evaluate import evaluated
-from absa_core.stages.ingest import REVIEWS_FILE, ingest
-from absa_core.training import run_stages
+from absa_core.training.graph import run_stages
 
 # `classify` uses neither the tagger nor the co-attention network, so they get one step each.
 _NO_TARGETS = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from absa_core.benchmarks.plan import Dataset
+from absa_core.benchmarks.plan import BenchmarkSet
 from absa_core.errors import InputError
 
 
@@ -23,19 +23,19 @@ class Data:
             raise InputError(f"{self.root} has no {name}. See docs/baselines.md for its source.")
         return self.root / name
 
-    def beside_corpus(self, dataset: Dataset, name: str) -> Path:
+    def beside_corpus(self, dataset: BenchmarkSet, name: str) -> Path:
         return self.file(f"{dataset.corpus}/{name}")
 
-    def reviews(self, dataset: Dataset) -> Path:
+    def reviews(self, dataset: BenchmarkSet) -> Path:
         return self.beside_corpus(dataset, "reviews.parquet")
 
-    def aspects(self, dataset: Dataset) -> Path:
+    def aspects(self, dataset: BenchmarkSet) -> Path:
         return self.beside_corpus(dataset, "aspects.yaml")
 
-    def targets(self, dataset: Dataset, part: str) -> Path:
+    def targets(self, dataset: BenchmarkSet, part: str) -> Path:
         return self.file(f"targets/{str(dataset.targets).format(part)}")
 
-    def dev_targets(self, dataset: Dataset) -> Path | None:
+    def dev_targets(self, dataset: BenchmarkSet) -> Path | None:
         try:
             return self.targets(dataset, "dev")
         except InputError:

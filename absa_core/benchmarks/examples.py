@@ -5,8 +5,8 @@ from pathlib import Path
 
 from absa_core.benchmarks.baselines.target_task import Examples, TargetTask
 from absa_core.errors import InputError
-from absa_core.readers.labelled import read_labelled
-from absa_core.readers.reviews import read_reviews
+from absa_core.readers.labels.labelled import read_labelled
+from absa_core.readers.reviews.api import read_reviews
 from absa_core.readers.vectors import read_vectors
 from absa_core.records import LabelledText
 from absa_core.storage.columns import read_columns

@@ -10,7 +10,7 @@ TASKS = (*SENTENCE_TASKS, "opinions", "target")
 
 
 @dataclass(frozen=True, slots=True)
-class Dataset:
+class BenchmarkSet:
     """`corpus` names the folder of unlabelled reviews; `targets`, the files of labelled targets.
 
     `sample` cuts the corpus to so many reviews, without ratings. `seed_words` repeats the training
@@ -42,7 +42,7 @@ class Trial:
     """One system on one data set with one seed."""
 
     system: System
-    dataset: Dataset
+    dataset: BenchmarkSet
     seed_words: int | None
     seed: int
     tasks: tuple[str, ...]
@@ -53,18 +53,18 @@ class Trial:
         return f"{self.system.name} on {self.dataset.name}{words}, seed {self.seed}"
 
 
-RESTAURANT = Dataset("restaurant", TASKS, "restaurant", "restaurant-{}.xml")
+RESTAURANT = BenchmarkSet("restaurant", TASKS, "restaurant", "restaurant-{}.xml")
 DATASETS = (
     RESTAURANT,
-    Dataset("laptop", TASKS, "laptop", "laptop-{}.xml"),
-    Dataset("twitter", ("target",), None, "twitter-{}.raw"),
-    Dataset("mams", ("target",), "restaurant", "mams-{}.xml"),
+    BenchmarkSet("laptop", TASKS, "laptop", "laptop-{}.xml"),
+    BenchmarkSet("twitter", ("target",), None, "twitter-{}.raw"),
+    BenchmarkSet("mams", ("target",), "restaurant", "mams-{}.xml"),
 )
 SAMPLES = (
-    Dataset("restaurant-1500", SENTENCE_TASKS, "restaurant", sample=1500),
-    Dataset("laptop-1500", SENTENCE_TASKS, "laptop", sample=1500),
+    BenchmarkSet("restaurant-1500", SENTENCE_TASKS, "restaurant", sample=1500),
+    BenchmarkSet("laptop-1500", SENTENCE_TASKS, "laptop", sample=1500),
 )
-CURVE = Dataset("laptop-words", ("aspect",), "laptop", seed_words=(1, 2, 3, 4, 5))
+CURVE = BenchmarkSet("laptop-words", ("aspect",), "laptop", seed_words=(1, 2, 3, 4, 5))
 
 _SAMPLES = tuple(dataset.name for dataset in SAMPLES)
 SYSTEMS = (
@@ -111,7 +111,7 @@ def plan(only: Sequence[str], seeds: int) -> list[Trial]:
     return trials
 
 
-def _trials(system: System, dataset: Dataset, chosen: set[str], seeds: int) -> Iterator[Trial]:
+def _trials(system: System, dataset: BenchmarkSet, chosen: set[str], seeds: int) -> Iterator[Trial]:
     tasks = tuple(task for task in dataset.tasks if task in system.tasks and task in chosen)
     if tasks and (dataset in DATASETS or dataset.name in system.also_on):
         for words in dataset.seed_words:

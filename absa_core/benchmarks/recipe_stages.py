@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from absa_core.stages.contract import Job, Report
+from absa_core.common.stage import Job, Report
 
 SAMPLE_FILE = "sample.parquet"
 
@@ -24,7 +24,7 @@ def score_sentences(job: Job, model: Path, task: str, test: Path) -> Report:
     """Score a packaged model's aspects, or its sentiments, on labelled sentences."""
     from absa_core.benchmarks.examples import sentence_examples
     from absa_core.benchmarks.outcome import Outcome
-    from absa_core.model import load
+    from absa_core.inference.model import load
 
     classify = load(model).classify
     texts, gold = sentence_examples(test, task)
@@ -46,7 +46,7 @@ def learn_targets(
     from absa_core.benchmarks.baselines.target_task import Target
     from absa_core.benchmarks.examples import review_texts, target_examples
     from absa_core.benchmarks.outcome import Outcome
-    from absa_core.targets.supervised import train_targets
+    from absa_core.training.targets.supervised import train_targets
 
     model = train_targets(
         train,

@@ -19,22 +19,22 @@ from typing import Concatenate
 import pandas as pd
 import pyarrow.parquet as pq
 
+from absa_core.audit.corrections import Corrections
+from absa_core.audit.drawing import draw_audit, part_of
 from absa_core.benchmarks.data import Data
-from absa_core.benchmarks.plan import SAMPLES, Dataset
+from absa_core.benchmarks.plan import SAMPLES, BenchmarkSet
 from absa_core.benchmarks.recipe_stages import SAMPLE_FILE, sample_reviews
+from absa_core.common.stage import REPORT_FILE, Job, P, Report, stage_name
 from absa_core.config import DEFAULT_RECIPE, RECIPES, Settings
 from absa_core.evaluation import evaluate
-from absa_core.model import Model, load
+from absa_core.inference.model import Model, load
 from absa_core.readers.aspects import read_seeds
-from absa_core.readers.audit_sheet import Checked, sentence_key
-from absa_core.readers.labelled import read_labelled
-from absa_core.readers.reviews import read_reviews
+from absa_core.readers.labels.audit_sheet import Checked, sentence_key
+from absa_core.readers.labels.labelled import read_labelled
+from absa_core.readers.reviews.api import read_reviews
 from absa_core.records import LabelledSet
-from absa_core.stages.contract import REPORT_FILE, Job, P, Report, stage_name
-from absa_core.training import LocalRunner, run_stages
-from absa_core.workbench.audit import draw_audit, part_of
-from absa_core.workbench.corrections import Corrections
-from absa_core.workbench.seed_advice import advise
+from absa_core.seeds.advice import advise
+from absa_core.training.graph import LocalRunner, run_stages
 
 LABELS = 200
 SCORES = {
@@ -62,7 +62,7 @@ class _ReusingRunner:
 
 
 def measure_gains(
-    data: Data, dataset: Dataset, settings: Settings, seeds: int, scratch: Path
+    data: Data, dataset: BenchmarkSet, settings: Settings, seeds: int, scratch: Path
 ) -> Iterator[dict[str, object]]:
     """A row of scores, in percent, for each seed and each of the three models."""
     run = _ReusingRunner(scratch)

@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from absa_core.dataset.rollups import ADDED_NAMES
-from absa_core.readers.identity import hash_texts, is_substantial
+from absa_core.readers.reviews.identity import hash_texts, is_substantial
 from absa_core.storage.atomic import atomic_file
 from absa_core.storage.schemas import REVIEWS
 

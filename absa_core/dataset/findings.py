@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from absa_core.common.progress import Progress
+from absa_core.common.stage import Spread
 from absa_core.dataset.archive import TEXT_HASH, Archive, as_reviews, read, write
-from absa_core.opinions import opinions_table
-from absa_core.stages.analyze import SAMPLE_REVIEWS, in_batches, loaded
-from absa_core.stages.contract import Progress, Spread
+from absa_core.inference.counts import OpinionCounts
+from absa_core.inference.stage import SAMPLE_REVIEWS, in_batches, loaded
+from absa_core.inference.table import opinions_table
 from absa_core.storage.schemas import FINDINGS, REVIEWS
-from absa_core.tally import Tally
 
 _SCHEMA = pa.schema([(TEXT_HASH, pa.binary()), *FINDINGS])
 
@@ -26,14 +27,14 @@ class Findings:
 
     def update(
         self, archive: Archive, model: Path, spread: Spread, progress: Progress
-    ) -> tuple[Tally, list[str]]:
+    ) -> tuple[OpinionCounts, list[str]]:
         """Score the texts that have no findings. Return their tally, and a sample of them."""
         unscored = {block: self._unscored(block) for block in archive.blocks()}
         waiting = {block: mask for block, mask in unscored.items() if mask.any()}
         shards = [(block, self.file(block), model) for block in waiting]
         for done, _ in enumerate(spread(score_block, shards), 1):
             progress(done / len(shards))
-        tally, sample = Tally(), []
+        tally, sample = OpinionCounts(), []
         step = 1 + sum(int(mask.sum()) for mask in waiting.values()) // SAMPLE_REVIEWS
         for block, originals in archive.originals():
             if block in waiting:

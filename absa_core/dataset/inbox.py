@@ -11,7 +11,7 @@ from absa_core.readers.paths import is_review_file
 
 
 @dataclass(frozen=True, slots=True)
-class Export:
+class InboxFile:
     """A file as it was when it was listed. `name` is relative to the inbox."""
 
     path: Path
@@ -28,12 +28,12 @@ class Export:
 
     def unchanged(self) -> bool:
         try:
-            return self == Export.of(self.path, self.name)
+            return self == InboxFile.of(self.path, self.name)
         except FileNotFoundError:
             return False
 
 
-def list_exports(inbox: Path) -> list[Export]:
+def list_exports(inbox: Path) -> list[InboxFile]:
     """Oldest first."""
     if not inbox.is_dir():
         raise InputError(f"The inbox {inbox} is not a folder. Make it, or name another.")
@@ -42,13 +42,13 @@ def list_exports(inbox: Path) -> list[Export]:
         name = path.relative_to(inbox)
         if is_review_file(path) and not any(part.startswith(".") for part in name.parts):
             try:
-                exports.append(Export.of(path, name.as_posix()))
+                exports.append(InboxFile.of(path, name.as_posix()))
             except FileNotFoundError:
                 continue
     return sorted(exports, key=lambda export: (export.modified_ns, export.name))
 
 
-def let_settle(exports: Sequence[Export], seconds: float) -> None:
+def let_settle(exports: Sequence[InboxFile], seconds: float) -> None:
     """Wait until each file that is still `unchanged` has been left alone for `seconds`."""
     newest = max((export.touched_ns for export in exports), default=0) / 1e9
     time.sleep(min(max(newest + seconds - time.time(), 0), seconds))

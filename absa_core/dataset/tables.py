@@ -16,12 +16,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from absa_core.audit.corrections import Corrections
 from absa_core.dataset.archive import Archive
 from absa_core.dataset.findings import Findings
 from absa_core.dataset.rollups import PARTITION, by_aspect, by_review
 from absa_core.errors import InputError
 from absa_core.storage.schemas import with_provenance
-from absa_core.workbench.corrections import Corrections
 
 FORMAT_VERSION = 1
 TABLES = ("opinions", "reviews", "aspects")

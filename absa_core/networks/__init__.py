@@ -1,1 +1,1 @@
-"""What all the torch networks share: a convolution over words, and the training loop."""
+"""The torch networks: the sentence CNN, the tagger and the co-attention network."""

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.arrays import Ragged
-from absa_core.networks.fitting import on
+from absa_core.common.arrays import Ragged
+from absa_core.networks.tensors import to_device_of
 from absa_core.text.vocabulary import PADDING
 
 
@@ -19,7 +19,7 @@ def distinct_vectors(vectors: Tensor, rows: Ragged) -> tuple[Tensor, Ragged]:
     """The vectors of the words in use, padding first, and the rows numbered to match."""
     used = np.zeros(len(vectors), bool)
     used[rows.values] = used[PADDING] = True
-    return vectors.index_select(0, on(vectors, np.flatnonzero(used))), rows.through(
+    return vectors.index_select(0, to_device_of(vectors, np.flatnonzero(used))), rows.through(
         used.cumsum() - 1
     )
 
@@ -46,9 +46,9 @@ class Convolution(nn.Module):
         terms = rows.windows(np.array(steps), PADDING) * len(steps) + np.arange(len(steps))
         firsts = np.arange(len(terms))[:, None] * len(steps) + np.cumsum([0, *self.widths[:-1]])
         sums = nn.functional.embedding_bag(
-            on(table, terms.ravel()),
+            to_device_of(table, terms.ravel()),
             table.view(-1, self.maps),
-            on(table, firsts.ravel()),
+            to_device_of(table, firsts.ravel()),
             mode="sum",
         )
         return sums.view(-1, self.features).add_(self.bias)

@@ -13,7 +13,7 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from absa_core import sample
-from absa_core.readers.reviews import ReadOptions, ingest, read_reviews
+from absa_core.readers.reviews.api import ReadOptions, ingest, read_reviews
 
 _ROWS_AT_A_TIME = 10_000
 

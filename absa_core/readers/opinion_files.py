@@ -8,14 +8,13 @@ import pyarrow.parquet as pq
 
 from absa_core.errors import InputError
 from absa_core.readers.cells import REASON
-from absa_core.readers.dates import read_dates, settle_order
 from absa_core.readers.files import InputFile, open_input
 from absa_core.readers.options import ReadOptions
+from absa_core.readers.reviews.dates import read_dates, settle_order
 from absa_core.readers.sources import binary_format, read_batches
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
-from absa_core.storage.schemas import OPINIONS, SCHEMA_VERSION, read_provenance
-from absa_core.writers.text import FORMULA_START
+from absa_core.storage.schemas import FORMULA_START, OPINIONS, SCHEMA_VERSION, read_provenance
 
 
 def read_opinions(path: str | Path) -> pa.Table:

@@ -58,7 +58,7 @@ def is_json(file: InputFile, encoding: str) -> bool:
 
 
 def read_batches(
-    file: InputFile, options: ReadOptions, summary: FileSummary, doubts: list[str]
+    file: InputFile, options: ReadOptions, summary: FileSummary, warning_texts: list[str]
 ) -> Generator[pa.Table, None, None]:
     """Yield the file's batches, and note in `summary` how they were read."""
     if not file.size:
@@ -70,19 +70,23 @@ def read_batches(
         with open_sheet(file, options) as (sheet, others):
             summary.format, summary.sheet = binary, sheet.title
             if others:
-                doubts.append(
+                warning_texts.append(
                     f"{file}: only the sheet {sheet.title!r} was read. Give --sheet to read "
                     f"{' or '.join(map(repr, others))} instead."
                 )
-            yield from _under(sheet.header, summary, doubts)
+            yield from _under(sheet.header, summary, warning_texts)
             yield from to_batches(sheet.records())
     else:
         summary.encoding = options.encoding or file.encoding()
-        yield from _text_batches(file, summary.encoding, options, summary, doubts)
+        yield from _text_batches(file, summary.encoding, options, summary, warning_texts)
 
 
 def _text_batches(
-    file: InputFile, encoding: str, options: ReadOptions, summary: FileSummary, doubts: list[str]
+    file: InputFile,
+    encoding: str,
+    options: ReadOptions,
+    summary: FileSummary,
+    warning_texts: list[str],
 ) -> Iterator[pa.Table]:
     with file.text(encoding) as stream:
         start = stream.read(1024)
@@ -102,18 +106,22 @@ def _text_batches(
     else:
         table = DelimitedFile(file, encoding, options)
         summary.format, summary.separator = "csv", table.dialect.separator
-        yield from _under(table.header, summary, doubts)
+        yield from _under(table.header, summary, warning_texts)
         yield from table.batches()
 
 
-def _under(header: Header | None, summary: FileSummary, doubts: list[str]) -> Iterator[pa.Table]:
+def _under(
+    header: Header | None, summary: FileSummary, warning_texts: list[str]
+) -> Iterator[pa.Table]:
     """A batch of no rows that brings in the header's names, in their order."""
     if header is None:
         return
     if header.cells:
         summary.header_line = header.line
     else:
-        doubts.append(f"{summary.path} seems to have no header, so its first row was read as data.")
+        warning_texts.append(
+            f"{summary.path} seems to have no header, so its first row was read as data."
+        )
     yield pa.table(dict.fromkeys(header.names, pa.array([], pa.string())))
 
 

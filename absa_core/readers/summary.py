@@ -21,7 +21,7 @@ class FileSummary:
 
 
 @dataclass(slots=True)
-class Summary:
+class ReadSummary:
     """Every row is one of `with_text`, `empty` and `damaged`; `duplicates` have text."""
 
     rows: int = 0

@@ -6,7 +6,7 @@ import pandas as pd
 from absa_core.evaluation.metrics import Z, share
 from absa_core.records import POLARITIES
 from absa_core.report.significance import FALSE_ALARM_RATE, WORTH_TESTING, Counts, p_value, z_scores
-from absa_core.report.tally import Tally
+from absa_core.report.tally import ReviewFacts
 
 THIN = 30
 """A figure drawn from fewer reviews is marked as a thin sample."""
@@ -25,13 +25,13 @@ RATING_COLUMNS = [
 ]
 
 
-def aspects(tally: Tally) -> pd.DataFrame:
+def aspects(tally: ReviewFacts) -> pd.DataFrame:
     """Ranked by how many reviews complain."""
     shares = _shares(tally.mentions, ["aspect"])
     return shares.sort_values(["negative", "negative_share"], ascending=False, ignore_index=True)
 
 
-def targets(tally: Tally) -> pd.DataFrame:
+def targets(tally: ReviewFacts) -> pd.DataFrame:
     """Each aspect's most praised and most blamed targets."""
     findings = tally.findings[tally.findings["sentiment"].isin(POLARITIES)]
     counts = findings.groupby(["aspect", "sentiment", "target_key"])["review"].nunique()
@@ -40,13 +40,13 @@ def targets(tally: Tally) -> pd.DataFrame:
     return ranked.groupby(["aspect", "sentiment"]).head(TARGETS_KEPT).reset_index(drop=True)
 
 
-def trends(tally: Tally) -> pd.DataFrame:
+def trends(tally: ReviewFacts) -> pd.DataFrame:
     shares = _shares(tally.mentions, ["aspect", "period"])
     incomplete = tally.calendar.incomplete if tally.calendar else ()
     return shares.assign(incomplete=shares["period"].isin(incomplete))
 
 
-def segments(tally: Tally) -> pd.DataFrame:
+def segments(tally: ReviewFacts) -> pd.DataFrame:
     """`differs` is `worse` or `better` where a segment stands out from all the others together."""
     shares = _shares(tally.mentions[tally.mentions["segment"] != ""], ["segment", "aspect"])
     own = shares[["reviews", "negative"]]
@@ -60,7 +60,7 @@ def segments(tally: Tally) -> pd.DataFrame:
     return shares.assign(differs=differs)
 
 
-def ratings(tally: Tally) -> pd.DataFrame:
+def ratings(tally: ReviewFacts) -> pd.DataFrame:
     """The mean rating of reviews with and without each complaint, the widest gap first.
 
     Complaints come together, so `adjusted_difference` holds the others equal, by least squares.

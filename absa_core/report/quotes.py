@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from absa_core.report.tally import Tally
+from absa_core.report.tally import ReviewFacts
 
 MAX_QUOTES = 20_000
 MAX_QUOTE_CHARS = 320
@@ -16,7 +16,7 @@ FEATURED = 3
 
 
 def choose_quotes(
-    tally: Tally, targets: pd.DataFrame, segments: Sequence[str], themes: pd.Series
+    tally: ReviewFacts, targets: pd.DataFrame, segments: Sequence[str], themes: pd.Series
 ) -> pd.DataFrame:
     """At most `MAX_QUOTES` findings, in the order in which they earn a place.
 

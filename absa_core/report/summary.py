@@ -9,7 +9,7 @@ import pyarrow as pa
 from absa_core.report import aggregates
 from absa_core.report.changes import find_changes
 from absa_core.report.source import Opinions, as_opinions
-from absa_core.report.tally import Tally, tally
+from absa_core.report.tally import ReviewFacts, tally
 from absa_core.report.themes import find_themes
 from absa_core.writers.output import write_table
 
@@ -51,7 +51,7 @@ def summarize(
     return summary_of(counted, find_themes(counted)[0])
 
 
-def summary_of(counted: Tally, themes: pd.DataFrame) -> Summary:
+def summary_of(counted: ReviewFacts, themes: pd.DataFrame) -> Summary:
     return Summary(
         aspects=aggregates.aspects(counted),
         targets=aggregates.targets(counted),

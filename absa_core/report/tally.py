@@ -15,7 +15,7 @@ BLANK_SEGMENT = "(blank)"
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class ReviewFacts:
     """The reviews that count, numbered by `review`, and what is said in them.
 
     `reviews`: review_id, source, date, date_precision, rating, period, segment.
@@ -32,7 +32,9 @@ class Tally:
     calendar: Calendar | None
 
 
-def tally(table: pa.Table, by: str | None, period: str | None, keep_duplicates: bool) -> Tally:
+def tally(
+    table: pa.Table, by: str | None, period: str | None, keep_duplicates: bool
+) -> ReviewFacts:
     # Neither is enough alone: two files can use one id, and two exports one row number.
     identity = table.select(["review_id", "row"]).to_pandas()
     findings = table.select(FINDINGS.names).to_pandas()
@@ -61,7 +63,7 @@ def tally(table: pa.Table, by: str | None, period: str | None, keep_duplicates: 
 
     calendar = calendar_of(reviews["date"], reviews["date_precision"], period)
     reviews["period"] = calendar.starts if calendar else pd.NaT
-    return Tally(reviews, findings, _mentions(findings, reviews), coverage, calendar)
+    return ReviewFacts(reviews, findings, _mentions(findings, reviews), coverage, calendar)
 
 
 def _segments(table: pa.Table, by: str) -> pa.ChunkedArray:

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from absa_core.report.tally import Tally
-from absa_core.report.things import find_things, singular
+from absa_core.report.tally import ReviewFacts
 from absa_core.text.sentences import split
+from absa_core.text.things import find_things, singular
 from absa_core.text.vocabulary import Vocabulary
 
 THEMES = 9
@@ -23,7 +23,7 @@ MIN_USES = 3
 SAMPLED_SENTENCES = 15_000
 
 
-def find_themes(tally: Tally) -> tuple[pd.DataFrame, pd.Series]:
+def find_themes(tally: ReviewFacts) -> tuple[pd.DataFrame, pd.Series]:
     """The themes, commonest first, and by row of `findings` the name of each theme in the row."""
     findings = tally.findings[["status", "sentence", "review"]].dropna()
     loose, placed = (findings[findings["status"] == it] for it in ("no_aspect", "ok"))

@@ -9,7 +9,7 @@ from absa_core.records import POLARITIES
 from absa_core.report.periods import label
 from absa_core.report.quotes import choose_quotes, featured, split_at_target
 from absa_core.report.summary import Summary
-from absa_core.report.tally import Tally
+from absa_core.report.tally import ReviewFacts
 
 TARGETS_SHOWN = 6
 SEGMENTS_SHOWN = 100
@@ -18,7 +18,7 @@ QUOTE_BYTES = 3_000_000
 Record = dict[str, Any]
 
 
-def page_content(tally: Tally, summary: Summary, theme_members: pd.Series) -> Record:
+def page_content(tally: ReviewFacts, summary: Summary, theme_members: pd.Series) -> Record:
     targets = summary.targets.groupby(["aspect", "sentiment"]).head(TARGETS_SHOWN)
     segments = _segments(tally, summary)
     segment_names = [segment["name"] for segment in segments]
@@ -93,7 +93,7 @@ def _aspect(figures: Record, targets: pd.DataFrame, quotes: pd.DataFrame) -> Rec
     return {**figures, "sides": sides}
 
 
-def _segments(tally: Tally, summary: Summary) -> list[Record]:
+def _segments(tally: ReviewFacts, summary: Summary) -> list[Record]:
     """The largest segments, each with its figures by aspect."""
     sizes = tally.reviews["segment"].value_counts()
     sizes = sizes[sizes.index.isin(summary.segments["segment"])].head(SEGMENTS_SHOWN)

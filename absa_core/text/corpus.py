@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from absa_core.arrays import Flags, Ints, Ragged
+from absa_core.common.arrays import Flags, Ints, Ragged
 from absa_core.storage.columns import read_columns, write_columns
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pycld2
 
-from absa_core.arrays import Flags, Ints
+from absa_core.common.arrays import Flags, Ints
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
 

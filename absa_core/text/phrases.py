@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_core.arrays import Flags, Ints, Ragged
+from absa_core.common.arrays import Flags, Ints, Ragged
 from absa_core.config import PhraseSettings
 from absa_core.text import english
 from absa_core.text.corpus import Corpus

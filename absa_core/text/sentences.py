@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
-from absa_core.arrays import Flags, Ints, Ragged, bounds_of
+from absa_core.common.arrays import Flags, Ints, Ragged, bounds_of
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
 from absa_core.text.tokens import Mark, Tokens, tokenize

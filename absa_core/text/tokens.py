@@ -1,8 +1,8 @@
 """Tokens with offsets into the untouched text.
 
-A text is cut at its blanks, and NLTK cuts each distinct chunk into pieces. The pieces cover the
-text whole, so their lengths add up to offsets. Each distinct piece is read once: lower-cased,
-cleared of markup, and its contraction opened.
+A text is cut at its blanks, and our own pattern cuts each distinct chunk into pieces. The pieces
+cover the text whole, so their lengths add up to offsets. Each distinct piece is read once:
+lower-cased, cleared of markup, and its contraction opened.
 """
 
 import html
@@ -18,7 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from nltk.tokenize import RegexpTokenizer
 
-from absa_core.arrays import Ints, Ragged, bounds_of, ranges
+from absa_core.common.arrays import Ints, Ragged, bounds_of, ranges
 
 _APOSTROPHE = r"(?:['’‘`´]|&(?:#0?39|#x27|#8217|apos|rsquo);)"
 _LETTERS = r"[\w\u0300-\u036f]++"

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import softmax
 
-from absa_core.arrays import Floats, Ragged
-from absa_core.linear import ridge
+from absa_core.common.arrays import Floats, Ragged
+from absa_core.common.linear import ridge
 from absa_core.text import english
 from absa_core.text.vocabulary import PADDING, UNKNOWN, Vocabulary
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from absa_core.arrays import Flags, Ints, Ragged
+from absa_core.common.arrays import Flags, Ints, Ragged
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
 from absa_core.text.phrases import PhraseMatcher

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.arrays import Floats, Ints, Ragged
-from absa_core.networks.fitting import on
+from absa_core.common.arrays import Floats, Ints, Ragged
+from absa_core.networks.tensors import to_device_of
 from absa_core.topics.kernel import DOCUMENT, LOCAL, TOPIC, Objective, Text, Weights
 from absa_core.topics.seeds import ASPECT
 
@@ -37,9 +37,15 @@ class BatchedPass:
         rows = Ragged(text.tokens, text.bounds).take(order)
         rows = rows.where(random.random(len(rows.values)) < text.keep[rows.values])
         steps = np.delete(np.arange(-goal.window, goal.window + 1), goal.window)
-        words, near = on(centres, rows.values), on(centres, rows.windows(steps, -1))
-        owners, noise = on(centres, text.documents[order][rows.owners]), on(centres, text.noise)
-        distances = on(centres, np.abs(steps))
+        words, near = (
+            to_device_of(centres, rows.values),
+            to_device_of(centres, rows.windows(steps, -1)),
+        )
+        owners, noise = (
+            to_device_of(centres, text.documents[order][rows.owners]),
+            to_device_of(centres, text.noise),
+        )
+        distances = to_device_of(centres, np.abs(steps))
         generator = torch.Generator(self.device).manual_seed(seed)
 
         def draw(limit: int, *shape: int) -> Tensor:
@@ -102,7 +108,7 @@ def _add(table: Tensor, rows: Tensor, steps: Tensor, counted: Tensor) -> None:
 
 def _topic_step(centres: Tensor, topics: Tensor, goal: Objective, rate: float) -> Tensor:
     """One step on equations 3-8, averaged over the seeds. Returns the loss."""
-    terms, axes, labels = on(centres, goal.seeds).T
+    terms, axes, labels = to_device_of(centres, goal.seeds).T
     words, moving = centres[terms].requires_grad_(), topics.clone().requires_grad_()
     pure_aspects, pure_sentiments, joint = (words @ moving.T).split(
         [goal.aspects, goal.sentiments, goal.aspects * goal.sentiments], 1

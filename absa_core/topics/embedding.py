@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from absa_core.arrays import Floats, Ints, unit
+from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.storage.columns import read_columns, write_columns
 from absa_core.text.vocabulary import Vocabulary
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numba
 import numpy as np
 
-from absa_core.arrays import Floats, Ints
+from absa_core.common.arrays import Floats, Ints
 from absa_core.topics.seeds import ASPECT
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from absa_core.arrays import Floats, Ints, unit
+from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.errors import InputError
 from absa_core.records import POLARITIES, Seeds
 from absa_core.text.vocabulary import Vocabulary

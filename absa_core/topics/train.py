@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from absa_core.arrays import Floats, Ints, Ragged, unit
+from absa_core.common.arrays import Floats, Ints, Ragged, unit
+from absa_core.common.progress import Progress, no_progress
 from absa_core.config import TopicSettings
-from absa_core.stages.contract import Progress, no_progress
 from absa_core.text.corpus import Corpus
 from absa_core.text.vocabulary import RESERVED, Vocabulary
 from absa_core.topics import kernel

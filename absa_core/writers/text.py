@@ -12,8 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from absa_core.readers.cells import as_text
-
-FORMULA_START = r"[\t\r]|\s*[-=+@＝＋－＠]"
+from absa_core.storage.schemas import FORMULA_START
 
 
 def write_csv(batches: Iterable[pa.Table], schema: pa.Schema, path: Path) -> None:

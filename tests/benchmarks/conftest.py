@@ -5,9 +5,9 @@ import pytest
 
 from absa_core.benchmarks.baseline_stages import skip_gram
 from absa_core.benchmarks.examples import sentence_texts
-from absa_core.readers.reviews import as_reviews
+from absa_core.readers.reviews.api import as_reviews
 from absa_core.topics.embedding import Embedding
-from absa_core.training import LocalRunner
+from absa_core.training.graph import LocalRunner
 from tests import synthetic
 
 

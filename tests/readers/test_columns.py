@@ -2,7 +2,7 @@ import pytest
 
 from absa_core import InputError, read_reviews
 from absa_core.readers.options import ReadOptions
-from absa_core.readers.reading import check_files
+from absa_core.readers.reviews.merge import check_files
 
 BODY = "The soup was cold and the waiter did not care."
 OTHER = "Thank you for telling us and do come again."

@@ -132,10 +132,10 @@ def test_text_stays_as_typed(saved, content, texts):
     ],
 )
 def test_a_file_without_a_header_keeps_its_first_row(saved, content):
-    with pytest.warns() as doubts:
+    with pytest.warns() as warning_texts:
         table = read_reviews(saved(content))
     assert table["text"][0].as_py() == "The pasta was very good."
-    assert "no header" in str(doubts[0].message)
+    assert "no header" in str(warning_texts[0].message)
 
 
 def test_damaged_rows_keep_their_place_and_are_listed(saved, tmp_path):
@@ -167,9 +167,9 @@ def test_a_mostly_damaged_file_stops_unless_told_not_to(saved):
 
 def test_rows_that_spill_into_unnamed_columns_are_kept_with_a_warning(saved):
     path = saved("text,stars,,\nGood,5,,\nNice,4,,\nSlow, but kind,3,\n")
-    with pytest.warns() as doubts:
+    with pytest.warns() as warning_texts:
         assert read_reviews(path)["column_3"].to_pylist() == [None, None, "3"]
-    assert any("1 of 3 rows spill" in str(doubt.message) for doubt in doubts)
+    assert any("1 of 3 rows spill" in str(doubt.message) for doubt in warning_texts)
 
 
 @quick

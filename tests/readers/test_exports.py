@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from absa_core import InputError, read_reviews
-from absa_core.readers.reviews import ReadOptions, ingest
+from absa_core.readers.reviews.api import ReadOptions, ingest
 
 EXPORTS = Path(__file__).parents[3] / "shared" / "data" / "exports"
 

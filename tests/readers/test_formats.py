@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from absa_core import InputError, read_reviews
-from absa_core.readers.reviews import ReadOptions, as_reviews, ingest
+from absa_core.readers.reviews.api import ReadOptions, as_reviews, ingest
 
 RECORDS = [
     {"id": 12345678901234567890, "review": {"text": "Good soup", "stars": 5}, "tags": ["a", 1]},

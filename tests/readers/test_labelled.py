@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from absa_core import InputError
-from absa_core.readers.labelled import read_labelled
+from absa_core.readers.labels.labelled import read_labelled
 from absa_core.records import Label, LabelledSet, LabelledText
 
 TARGETS = Path(__file__).parents[3] / "shared" / "data" / "targets"

@@ -1,8 +1,10 @@
 """Store a tiny model, workspace and output of the bundled sample, as this version writes them.
 
     python -m tests.released.make tests/released/format-N.tar.xz
+    python -m tests.released.make tests/released/format-N-RECIPE.tar.xz RECIPE
 
-The texts are model-written, and the corrections are the model's own answers.
+The second stores only a model of that recipe, and its opinions. The texts are model-written, and
+the corrections are the model's own answers.
 """
 
 import csv
@@ -14,19 +16,34 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import yaml
 
+import absa_core
 from absa_core import sample
 
 TINY = {"topics.dimensions": 16, "attention.rank": 8, "tagger.maps": 16, "classifier.maps": 8}
+_SCHEDULES = ("pretrain", "self_train", "tagger_training", "weak_training")
+QUICK = TINY | {"topics.min_epoch_tokens": 0} | {f"{it}.min_epoch_steps": 5 for it in _SCHEDULES}
+
+
+def absa(folder, *arguments):
+    command = [sys.executable, "-m", "absa_pipeline.flows", *map(str, arguments), "--json"]
+    done = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE)
+    return json.loads(done.stdout)
+
+
+def make_model(folder, recipe):
+    (folder / "inbox").mkdir()
+    shutil.copy(sample.REVIEWS, folder / "inbox")
+    reviews = absa_core.read_reviews(folder / "inbox")
+    small = {"teach.encoder_dimensions": 8, "attention.convolution_maps": 16}
+    model = absa_core.train(reviews, sample.ASPECTS, recipe=recipe, settings=TINY | small)
+    model.save(folder / "model")
+    pq.write_table(model.analyze(reviews), folder / "opinions.parquet")
 
 
 def make(folder):
-    def absa(*arguments):
-        command = [sys.executable, "-m", "absa_pipeline.flows", *arguments, "--json"]
-        done = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE)
-        return json.loads(done.stdout)
-
     (folder / "inbox").mkdir()
     shutil.copy(sample.REVIEWS, folder / "inbox")
     shutil.copy(sample.ASPECTS, folder)
@@ -35,19 +52,19 @@ def make(folder):
 
     settings = (f"--set={name}={value}" for name, value in TINY.items())
     given = ["--aspects=aspects.yaml", "--name=cafe", "--recipe=paper", "--threads=1"]
-    absa("train", "inbox", *given, "--out=model", *settings)
-    absa("analyze", "inbox", "--model=model", "--out=opinions.parquet")
-    absa("audit", "opinions.parquet", "--out=audit.csv", "--measure=3", "--teach=3")
+    absa(folder, "train", "inbox", *given, "--out=model", *settings)
+    absa(folder, "analyze", "inbox", "--model=model", "--out=opinions.parquet")
+    absa(folder, "audit", "opinions.parquet", "--out=audit.csv", "--measure=3", "--teach=3")
     with (folder / "audit.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row | {"correct": "yes"} for row in csv.DictReader(file)]
     with (folder / "audit.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
-    absa("audit", "--keep=audit.csv", "--name=cafe")
-    absa("forget", "R22308")
-    absa("score")
-    absa("clean", "--all")
+    absa(folder, "audit", "--keep=audit.csv", "--name=cafe")
+    absa(folder, "forget", "R22308")
+    absa(folder, "score")
+    absa(folder, "clean", "--all")
     for disposable in ("prefect", "logs", "locks"):
         shutil.rmtree(folder / "absa-workspace" / disposable, ignore_errors=True)
     # Nothing reads a page back, and its charting library is larger than all the rest.
@@ -57,6 +74,9 @@ def make(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        make(Path(scratch))
+        if len(sys.argv) > 2:
+            make_model(Path(scratch), sys.argv[2])
+        else:
+            make(Path(scratch))
         with tarfile.open(sys.argv[1], "x:xz") as archive:
             archive.add(scratch, ".")

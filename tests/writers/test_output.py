@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from absa_core import InputError, limits
-from absa_core.opinions import opinions_table
+from absa_core.inference.table import opinions_table
 from absa_core.readers.opinion_files import read_opinions
-from absa_core.readers.reviews import as_reviews, read_reviews
+from absa_core.readers.reviews.api import as_reviews, read_reviews
 from absa_core.storage.schemas import FINDINGS, OPINIONS, read_provenance
 from absa_core.writers.output import OUTPUT_SUFFIXES, check_output, write_opinions
 from absa_core.writers.redact import mask

@@ -6,10 +6,10 @@ from sklearn.cluster import KMeans
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from absa_core.arrays import Floats, Ragged, unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import attend, mean, padded
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import Floats, Ragged, unit
 
 GRID = {"topics": (14, 30), "orthogonality": (1.0, 0.1), "steps": (10_000,)}
 BATCH, NEGATIVES, VOCABULARY = 50, 20, 9_000

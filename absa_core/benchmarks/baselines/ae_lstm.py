@@ -7,7 +7,7 @@ from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import beside, mean, recur
 from absa_core.benchmarks.baselines.target_task import Predict, TargetTask
 
-GRID = {**neural.GRID, **neural.ALL_EPOCHS, "hidden": (300,)}
+GRID = {**neural.GRID, "hidden": (300,)}
 
 
 class AeLstm(nn.Module):

@@ -4,11 +4,11 @@ import numpy as np
 import torch
 from torch import nn
 
-from absa_core.arrays import Ints
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import Ints
 from absa_core.networks.precision import mixed_precision
-from absa_core.teachers.pretrained import MAX_TOKENS, Reader, load_pretrained
+from absa_core.teaching.pretrained import MAX_TOKENS, Encoder, load_pretrained
 
 GRID = {"model": ("google-bert/bert-base-uncased",), "rate": (5e-5, 1e-4), "sentences": (640,)}
 BATCH, MAX_WORDS = 16, 25
@@ -38,8 +38,8 @@ def fit(task: SeedTask, choice: Choice) -> Classify:
         nn.functional.cross_entropy(scores, torch.tensor(labels)[batch]).backward()
         optimiser.step()
         schedule.step()
-    reader = Reader(tokenizer, encoder.eval(), lambda out: head(out.pooler_output), "cpu")
-    return lambda texts: task.best_classes(reader.read(texts))
+    reader = Encoder(tokenizer, encoder.eval(), lambda out: head(out.pooler_output), "cpu")
+    return lambda texts: task.best_classes(reader.encode(texts))
 
 
 def _keyword_matches(task: SeedTask, most: int) -> tuple[Ints, Ints]:

@@ -3,9 +3,9 @@
 import numpy as np
 from sklearn.metrics.pairwise import rbf_kernel
 
-from absa_core.arrays import Ints
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import Ints
 from absa_core.text import english
 
 GRID = {"nouns": (200, 50, 1000), "gamma": (0.03, 0.1, 0.3, 1.0)}
@@ -28,10 +28,10 @@ def fit(task: SeedTask, choice: Choice) -> Classify:
 def _frequent_nouns(task: SeedTask) -> Ints:
     """With no tagger at hand, a noun is a content word between a determiner and no content word."""
     vocabulary, sentences = task.embedding.vocabulary, task.sentences
-    framed = (
+    fill_templates = (
         vocabulary.among(english.DETERMINERS)[sentences.shifted(-1, 0)]
         & vocabulary.content[sentences.values]
         & ~vocabulary.content[sentences.shifted(1, 0)]
     )
-    nouns, counts = np.unique(sentences.values[framed], return_counts=True)
+    nouns, counts = np.unique(sentences.values[fill_templates], return_counts=True)
     return nouns[np.argsort(-counts, kind="stable")]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from absa_core.arrays import unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import unit
 
 GRID = {"content_words_only": (True, False), "unit_vectors": (True, False)}
 

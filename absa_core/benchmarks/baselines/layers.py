@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.arrays import Ragged
+from absa_core.common.arrays import Ragged
 
 
 def padded(rows: Ragged) -> tuple[Tensor, Tensor]:

@@ -7,26 +7,22 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.arrays import Ragged
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import padded
 from absa_core.benchmarks.baselines.target_task import Parts, Predict, Target, TargetTask, parts_of
+from absa_core.common.arrays import Ragged
 from absa_core.networks.precision import mixed_precision
 from absa_core.records import SENTIMENTS
 from absa_core.text.vocabulary import UNKNOWN, Vocabulary
 
-PATIENCE = 3
 GRID = {
     "rate": (1e-3,),
     "dropout": (0.3, 0.5),
     "batch": (32,),
     "epochs": (12,),
-    "patience": (PATIENCE,),
     "context_words": (100,),
     "mixed_precision": (True,),
 }
-# For a network that can stall in its first epochs, where an early stop would leave it untrained.
-ALL_EPOCHS = {"patience": GRID["epochs"]}
 CLASSES = len(SENTIMENTS)
 
 Build = Callable[[int, Choice], nn.Module]
@@ -101,7 +97,7 @@ class Learner:
         batches = [self._scores([parts[row] for row in rows.tolist()]) for rows in order.split(64)]
         return [SENTIMENTS[it] for it in torch.cat(batches).argmax(1)[order.argsort()].tolist()]
 
-    def converge(self, task: TargetTask, most: int, patience: int = PATIENCE) -> int:
+    def converge(self, task: TargetTask, most: int, patience: int) -> int:
         """Train until dev stops gaining, keep the best epoch's weights, and count the epochs."""
         hits: list[int] = []
         for _ in range(most):
@@ -125,5 +121,6 @@ class Learner:
 
 def train(build: Build, task: TargetTask, choice: Choice) -> Predict:
     learner = Learner(build, task, choice)
-    learner.converge(task, choice["epochs"], choice["patience"])
+    # Some networks stall in their first epochs, so none is stopped early.
+    learner.converge(task, choice["epochs"], patience=choice["epochs"])
     return learner.predict

@@ -8,7 +8,7 @@ from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.layers import attend, backwards, recur
 from absa_core.benchmarks.baselines.target_task import Predict, TargetTask
 
-GRID = {**neural.GRID, **neural.ALL_EPOCHS, "hidden": (150,), "hops": (3,)}
+GRID = {**neural.GRID, "hidden": (150,), "hops": (3,)}
 
 
 class Ram(nn.Module):

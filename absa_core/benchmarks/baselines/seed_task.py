@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from absa_core.arrays import Floats, Ints, Ragged, unit
+from absa_core.common.arrays import Floats, Ints, Ragged, unit
 from absa_core.records import POLARITIES, Seeds
 from absa_core.text.sentences import split
 from absa_core.topics.embedding import Embedding

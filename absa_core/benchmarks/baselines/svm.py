@@ -11,9 +11,9 @@ import numpy as np
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.svm import LinearSVC
 
-from absa_core.arrays import standardise, unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.target_task import Parts, Predict, Target, TargetTask, parts_of
+from absa_core.common.arrays import standardise, unit
 from absa_core.readers.aspects import DEFAULT_SENTIMENTS
 from absa_core.records import POLARITIES
 from absa_core.text import english

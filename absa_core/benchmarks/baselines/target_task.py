@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from absa_core.arrays import Floats
+from absa_core.common.arrays import Floats
 from absa_core.records import LabelledText
 from absa_core.text.sentences import split
 

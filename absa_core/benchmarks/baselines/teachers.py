@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from absa_core.arrays import Floats, unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import Floats, unit
 from absa_core.config import Settings
-from absa_core.teachers.pretrained import Reader, load_pretrained, logits, mean_pooled
+from absa_core.teaching.pretrained import Encoder, load_pretrained, logits, mean_pooled
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 CLASSIFIER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -22,10 +22,10 @@ def fit(task: SeedTask, choice: Choice) -> Classify:
     """`centred` takes each class's mean score on the corpus off its scores."""
     encodes = task.name == "aspect"
     name, head = (choice["encoder"], mean_pooled) if encodes else (choice["classifier"], logits)
-    reader = Reader(*load_pretrained(name, classifier=not encodes), head, "cpu")
+    reader = Encoder(*load_pretrained(name, classifier=not encodes), head, "cpu")
 
     def read(texts: list[str]) -> Floats:
-        return reader.read([_PREFIXES.get(name, "") + text for text in texts])
+        return reader.encode([_PREFIXES.get(name, "") + text for text in texts])
 
     if encodes:
         classes = unit(np.stack([read(list(it)).mean(0) for it in task.seed_words.values()]))

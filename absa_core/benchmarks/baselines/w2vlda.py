@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from absa_core.arrays import Floats, Ints, Ragged, unit
 from absa_core.benchmarks.baselines.interface import Choice
 from absa_core.benchmarks.baselines.seed_task import Classify, SeedTask
+from absa_core.common.arrays import Floats, Ints, Ragged, unit
 
 GRID = {"alpha": (50.0, 5.0), "beta": (0.01, 1.0), "sweeps": (100,), "clusters": (200,)}
 

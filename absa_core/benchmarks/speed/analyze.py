@@ -8,7 +8,7 @@ from pathlib import Path
 
 from absa_core.benchmarks.plan import RESTAURANT
 from absa_core.benchmarks.speed.timing import Comparison, Setup, Timing, isolated, seconds_of
-from absa_core.benchmarks.speed.training import trained_model
+from absa_core.benchmarks.speed.train_time import trained_model
 
 PEER_SENTENCES = 500
 WARM_UP = 20
@@ -34,7 +34,7 @@ def _time_model(folder: Path, reviews: Path, setup: Setup) -> tuple[float, int, 
     import time
 
     from absa_core.benchmarks.examples import review_texts
-    from absa_core.model import load
+    from absa_core.inference.model import load
 
     model, texts = load(folder), review_texts(reviews)
     model.analyze(texts[:WARM_UP], threads=setup.threads)
@@ -54,7 +54,7 @@ def _time_transformers(sentences: list[str], threads: int, fastest: bool) -> dic
     import torch
 
     from absa_core.benchmarks.baselines.teachers import CLASSIFIER, ENCODER
-    from absa_core.teachers.pretrained import Reader, load_pretrained, logits, mean_pooled
+    from absa_core.teaching.pretrained import Encoder, load_pretrained, logits, mean_pooled
 
     torch.set_num_threads(threads)
     seconds = {}
@@ -67,11 +67,11 @@ def _time_transformers(sentences: list[str], threads: int, fastest: bool) -> dic
                 networks["int8"] = torch.ao.quantization.quantize_dynamic(
                     network, {torch.nn.Linear}
                 )
-        readers = {key: Reader(tokenizer, it, head, "cpu") for key, it in networks.items()}
+        readers = {key: Encoder(tokenizer, it, head, "cpu") for key, it in networks.items()}
         trials = {
-            key: min(seconds_of(partial(reader.read, sentences[:WARM_UP])) for _ in range(2))
+            key: min(seconds_of(partial(reader.encode, sentences[:WARM_UP])) for _ in range(2))
             for key, reader in readers.items()
         }
         chosen = min(trials, key=trials.__getitem__)
-        seconds[f"{name}, {chosen}"] = seconds_of(partial(readers[chosen].read, sentences))
+        seconds[f"{name}, {chosen}"] = seconds_of(partial(readers[chosen].encode, sentences))
     return seconds

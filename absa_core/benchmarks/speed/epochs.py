@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 BATCH = 200
 MOST_EPOCHS = 50
+PATIENCE = 3
 
 
 def epoch(setup: Setup) -> list[Comparison]:
@@ -32,7 +33,7 @@ def _timing(setup: Setup, name: str, converge: bool) -> Timing:
 
 def _train(setup: Setup, name: str, converge: bool) -> tuple[float, int]:
     from absa_core.benchmarks.examples import target_task
-    from absa_core.networks.fitting import torch_threads
+    from absa_core.networks.tensors import torch_threads
 
     train, test = (setup.data.targets(RESTAURANT, part) for part in ("train", "test"))
     task = target_task(train, None, test, setup.data.vectors(), setup.seed)
@@ -44,19 +45,19 @@ def _ours(task: "TargetTask", converge: bool) -> tuple[float, int]:
     import numpy as np
     import torch
 
-    from absa_core.benchmarks.baselines.neural import PATIENCE
     from absa_core.config import Settings
     from absa_core.records import SENTIMENTS
-    from absa_core.targets.fitting import Examples, fit, new_network
-    from absa_core.targets.labelled import mentions_at
+    from absa_core.teaching.target_examples import TargetExamples
+    from absa_core.text.spans import mentions_at
     from absa_core.text.vocabulary import RESERVED, Vocabulary
+    from absa_core.training.coattention import fit, new_network
 
     settings = Settings.of("paper", {"attention.patience": PATIENCE})
     schedule = replace(settings.fine_tuning, batch_size=BATCH, min_epoch_steps=1)
     vocabulary = Vocabulary([*RESERVED, *task.vectors])
     table = torch.tensor(np.pad(list(task.vectors.values()), ((len(RESERVED), 0), (0, 0))))
     train, dev = (
-        Examples(
+        TargetExamples(
             mentions_at(texts, starts, ends, vocabulary, settings.attention.context_words),
             np.equal.outer(sentiments, SENTIMENTS).astype(np.float32),
         )
@@ -64,7 +65,7 @@ def _ours(task: "TargetTask", converge: bool) -> tuple[float, int]:
         for texts, starts, ends in [zip(*targets, strict=True)]
     )
 
-    def timed(watched: Examples | None, most: int) -> tuple[float, int]:
+    def timed(watched: TargetExamples | None, most: int) -> tuple[float, int]:
         torch.manual_seed(task.seed)
         network, random = (
             new_network(table.shape[1], settings.attention),
@@ -101,7 +102,7 @@ def _peer(task: "TargetTask", name: str, converge: bool) -> tuple[float, int]:
     learner, epochs = Learner(network, task, choice), 1
     started = time.perf_counter()
     if converge:
-        epochs = learner.converge(task, MOST_EPOCHS)
+        epochs = learner.converge(task, MOST_EPOCHS, PATIENCE)
     else:
         learner.epoch()
     return time.perf_counter() - started, epochs

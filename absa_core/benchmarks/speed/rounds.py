@@ -7,14 +7,14 @@ from statistics import median
 from typing import Any
 
 from absa_core.benchmarks.data import Data
-from absa_core.benchmarks.speed import analyze, epochs, training
+from absa_core.benchmarks.speed import analyze, epochs, train_time
 from absa_core.benchmarks.speed.timing import Comparison, Setup, Timing
 
 BENCHMARKS: dict[str, Callable[[Setup], list[Comparison]]] = {
-    "embed": training.embed,
-    "paper": training.paper,
-    "best": training.best,
-    "scale": training.scale,
+    "embed": train_time.embed,
+    "paper": train_time.paper,
+    "best": train_time.best,
+    "scale": train_time.scale,
     "epoch": epochs.epoch,
     "convergence": epochs.convergence,
     "analyze": analyze.analyze,

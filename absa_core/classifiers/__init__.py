@@ -1,1 +1,0 @@
-"""The CNNs, their distillation and their self-training."""

@@ -1,0 +1,1 @@
+"""Arrays, linear models, progress, and what a stage is."""

@@ -1,0 +1,1 @@
+"""A trained model, and the decoding of its outputs into opinions. Nothing here trains."""

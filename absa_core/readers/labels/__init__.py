@@ -1,0 +1,1 @@
+"""Labelled sentences, opinions and targets, and filled-in audit sheets."""

@@ -1,0 +1,1 @@
+"""From the cells of an export to the reviews table."""

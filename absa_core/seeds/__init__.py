@@ -1,0 +1,1 @@
+"""Proposing aspects, and checking their seed words against the reviews."""

@@ -1,1 +1,0 @@
-"""The training stages: folders in, one folder out. See `contract`."""

@@ -1,1 +1,0 @@
-"""Finding targets, and the co-attention network that gives each its sentiment."""

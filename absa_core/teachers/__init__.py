@@ -1,1 +1,0 @@
-"""Soft labels for a corpus's sentences."""

@@ -1,0 +1,1 @@
+"""The teachers, and the pseudo-labels that they make for the students."""

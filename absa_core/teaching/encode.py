@@ -1,0 +1,60 @@
+"""Have the pretrained models read a sample of sentences, and single words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import logsumexp
+
+from absa_core.common.arrays import Floats, Ragged
+from absa_core.common.linear import ridge
+from absa_core.config import EncodeSettings
+from absa_core.errors import InputError
+from absa_core.teaching.pretrained import Encoder, load_pretrained, logits, mean_pooled
+from absa_core.teaching.teacher import mean_directions
+
+MAX_CORPUS_WORDS, MAX_COMMON_WORDS = 50_000, 25_000
+
+
+def open_encoder(name: str, *, classifier: bool, device: str, probes: Sequence[str]) -> Encoder:
+    encoder = Encoder(
+        *load_pretrained(name, classifier=classifier), logits if classifier else mean_pooled, device
+    )
+    encoder.speed_up(probes)
+    return encoder
+
+
+def polarity_of(encoder: Encoder, scores: Floats, name: str) -> Floats:
+    """Positive against negative, from a model with two or three classes or with star ratings."""
+    labels = [label.lower() for _, label in sorted(encoder.network.config.id2label.items())]
+    positive = [n for n, label in enumerate(labels) if label.startswith(("pos", "4", "5"))]
+    negative = [n for n, label in enumerate(labels) if label.startswith(("neg", "1", "2"))]
+    if not positive or not negative:
+        raise InputError(
+            f"The sentiment model {name!r} has the labels {', '.join(labels)}. Choose one whose "
+            "labels are positive and negative, or 1 to 5 stars."
+        )
+    polarity: Floats = logsumexp(scores[:, positive], axis=1) - logsumexp(
+        scores[:, negative], axis=1
+    )
+    return polarity
+
+
+def list_words(encoder: Encoder, frequent: Sequence[str]) -> list[str]:
+    """The corpus's words, then the common English ones: those the encoder has a whole token for."""
+    numbers = encoder.tokenizer.get_vocab()
+    tokens = (
+        token.removeprefix("Ġ").removeprefix("▁") for token in sorted(numbers, key=numbers.get)
+    )
+    common = [token for token in tokens if token.isascii() and token.isalpha() and token.islower()]
+    return list(dict.fromkeys([*frequent[:MAX_CORPUS_WORDS], *common[:MAX_COMMON_WORDS]]))
+
+
+def word_vectors(encoder: Encoder, words: Sequence[str], settings: EncodeSettings) -> Floats:
+    """Encode the first words as texts of their own, and guess the rest from their input vectors."""
+    read = encoder.encode(
+        [settings.encoder_prefix + word for word in words[: settings.encoder_words]]
+    )
+    pieces = Ragged.of(encoder.tokenizer(list(words), add_special_tokens=False)["input_ids"])
+    table = encoder.network.get_input_embeddings().weight.detach().float().cpu().numpy()
+    inputs = mean_directions(pieces, np.ones(len(pieces.values)), table)
+    return np.concatenate([read, ridge(inputs[: len(read)], read, inputs[len(read) :], 1.0)])

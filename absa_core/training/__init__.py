@@ -1,0 +1,1 @@
+"""The stage graph, its stages, and the loops that fit the networks."""

@@ -1,0 +1,74 @@
+"""The training loop, and the state of torch around it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from absa_core.common.arrays import Ints, Ragged
+from absa_core.common.progress import Progress, no_progress
+from absa_core.config import Schedule
+from absa_core.networks.tensors import torch_threads
+from absa_core.text.vocabulary import UNKNOWN
+
+_OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adam": partial(torch.optim.Adam, fused=True),
+    "rmsprop": torch.optim.RMSprop,
+    "sgd": torch.optim.SGD,
+}
+
+
+@contextmanager
+def seeded(seed: int, threads: int) -> Iterator[np.random.Generator]:
+    """Seed torch and set its threads, and leave the caller's own state as it was."""
+    with torch_threads(threads), torch.random.fork_rng():
+        torch.manual_seed(seed)
+        yield np.random.default_rng(seed)
+
+
+def epochs(
+    network: nn.Module,
+    loss_of: Callable[[Ints], Tensor],
+    count: int,
+    schedule: Schedule,
+    random: np.random.Generator,
+    progress: Progress = no_progress,
+    *,
+    l2: float = 0,
+) -> Iterator[float]:
+    """Train on `count` examples, and yield the mean loss after each epoch, in evaluation mode.
+
+    An epoch is one pass, but at most `max_epoch_examples` drawn afresh, and no fewer batches than
+    `min_epoch_steps`. The rate warms up briefly and then falls to zero. `l2` weighs the sum of
+    squared parameters in the loss; the optimiser adds its gradient.
+    """
+    size = min(schedule.batch_size, count)
+    steps = max(-(-min(count, schedule.max_epoch_examples) // size), schedule.min_epoch_steps)
+    total = steps * schedule.epochs
+    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    optimiser = _OPTIMISERS[schedule.optimiser](trained, lr=schedule.rate, weight_decay=2 * l2)
+    for epoch in range(schedule.epochs):
+        network.train()
+        passes = -(-steps * size // count)
+        order = np.concatenate([random.permutation(count) for _ in range(passes)])
+        losses = []
+        for step, batch in enumerate(order[: steps * size].reshape(steps, size), epoch * steps):
+            share = (step + 1) / (total + 1)
+            optimiser.param_groups[0]["lr"] = schedule.rate * min(20 * share, 1 - share)
+            optimiser.zero_grad()
+            loss = loss_of(batch)
+            loss.backward()
+            optimiser.step()
+            losses.append(loss.detach())
+            progress(share)
+        network.eval()
+        yield float(torch.stack(losses).mean())
+
+
+def drop_words(rows: Ragged, share: float, random: np.random.Generator) -> Ragged:
+    """Word dropout, which also teaches a network what to do with a word it does not know."""
+    lost = random.random(len(rows.values)) < share
+    return Ragged(np.where(lost, UNKNOWN, rows.values), rows.bounds)

@@ -1,0 +1,1 @@
+"""The training stages. `common/stage.py` says what a stage is."""

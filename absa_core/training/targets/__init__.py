@@ -1,0 +1,1 @@
+"""Training from labelled targets alone, with no seed words."""

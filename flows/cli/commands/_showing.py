@@ -1,0 +1,77 @@
+"""The closing summaries of the pipeline's commands."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from absa_core.records import SENTIMENTS
+from absa_pipeline.flows.cli.terminal import plain
+
+TOP_WORDS = 8
+
+
+def print_table(
+    console: Console, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]
+) -> None:
+    columns = (Column(plain(name), overflow="fold") for name in header)
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*map(plain, row))
+    console.print()
+    console.print(plain(title), style="bold")
+    console.print(table)
+
+
+def print_facts(console: Console, facts: Mapping[str, object]) -> None:
+    """Paths and commands stay on one line, so that they can be copied."""
+    console.print()
+    for name, fact in facts.items():
+        if fact is not None:
+            console.print(plain(f"{name + ':':11} {fact}"), soft_wrap=True)
+
+
+def print_topics(console: Console, trained: Mapping[str, Any]) -> None:
+    mix, sides = trained["profile"]["aspect_mix"], ("positive", "negative")
+    rows = [
+        [aspect, f"{mix[aspect]:.0%}", *(", ".join(words[it][:TOP_WORDS]) for it in sides)]
+        for aspect, words in trained["topic_words"].items()
+    ]
+    print_table(console, "Topics", ["aspect", "opinions", "praise", "complaints"], rows)
+
+
+def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:
+    rows = [
+        [aspect, *(f"{counts[it]:,}" for it in SENTIMENTS), _share(counts)]
+        for aspect, counts in tally["opinions"].items()
+    ]
+    title = f"Opinions in {tally['reviews']:,} reviews (repeats counted once)"
+    print_table(console, title, ["aspect", *SENTIMENTS, "share negative"], rows)
+    statuses = ", ".join(f"{count:,} {name}" for name, count in tally["statuses"].items())
+    console.print(f"{tally['rows']:,} rows: {statuses}")
+
+
+def print_scores(console: Console, scores: Mapping[str, Mapping[str, float]] | None) -> None:
+    if scores:
+        rows = [
+            [name, f"{it['value']:.1%}", f"{it['low']:.1%} to {it['high']:.1%}"]
+            for name, it in scores.items()
+        ]
+        print_table(console, "Scores", ["score", "value", "95% interval"], rows)
+
+
+def version_facts(version: Mapping[str, Any]) -> dict[str, object]:
+    notes = [*version["aliases"], *([] if version.get("new_version", True) else ["not new"])]
+    return {
+        "Model": version["uri"] + (f" ({', '.join(notes)})" if notes else ""),
+        "Gate": version["decision"] and f"{version['decision']}. {version['reason']}",
+        "To promote": version.get("promote_with"),
+        "Rescored": version.get("dataset"),
+    }
+
+
+def _share(counts: Mapping[str, int]) -> str:
+    total = sum(counts.values())
+    return f"{counts['negative'] / total:.0%}" if total else "-"

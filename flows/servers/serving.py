@@ -1,0 +1,155 @@
+"""Start what `absa serve` needs, keep it up, and stop it.
+
+The deployments run in a process of their own, `absa_pipeline.deployments`.
+"""
+
+import errno
+import os
+import signal
+import socket
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from absa_core.errors import InputError
+from absa_pipeline.flows.project import OFF, Project
+from absa_pipeline.flows.servers.children import LOOPBACK, Child, answers, child, prefect_server
+from absa_pipeline.flows.servers.session import announced, environment, quietly
+from absa_pipeline.tasks.watching import following, tell
+from absa_pipeline.tasks.workspace.layout import Workspace
+
+PASSWORD_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
+READY = "deployments are ready"
+
+
+def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
+    """Return after Ctrl-C or SIGTERM; raise if one of the servers stops by itself."""
+    own_prefect = not os.environ.get("PREFECT_API_URL")
+    own_mlflow = not os.environ.get("MLFLOW_TRACKING_URI", "").startswith(("http", "databricks"))
+    if own_prefect:
+        _check_password(project.host)
+    with quietly(root) as workspace, ExitStack() as stack:
+        try:
+            stack.enter_context(workspace.lock("serve").acquire(timeout=1))
+        except Timeout:
+            raise InputError(
+                f"`absa serve` is already running in {workspace.root}. Stop it first, or give "
+                "another --workspace."
+            ) from None
+        with ExitStack() as ports:
+            if own_prefect:
+                ports.enter_context(_claim(project.host, project.prefect_port, "--prefect-port"))
+            if own_mlflow:
+                ports.enter_context(_claim(LOOPBACK, project.mlflow_port, "--mlflow-port"))
+
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        shared: dict[str, str] = {}
+        children: list[Child] = []
+        try:
+            with following("starting"):
+                if own_prefect:
+                    children.append(_start_prefect(stack, workspace, project, shared))
+                if own_mlflow:
+                    children.append(_start_mlflow(stack, workspace, project.mlflow_port, shared))
+                stack.enter_context(environment(shared))
+                stack.enter_context(announced(workspace, shared))
+                children.append(_start_deployments(stack, workspace, file))
+            _tell_ready(project, shared, workspace)
+            while True:
+                for running in children:
+                    running.check()
+                time.sleep(1)
+        except KeyboardInterrupt:
+            tell("stopping")
+    return {"stopped": True}
+
+
+def _check_password(host: str) -> None:
+    user, _, password = os.environ.get(PASSWORD_VARIABLE, "").partition(":")
+    if host not in (LOOPBACK, "localhost") and not (user and password):
+        raise InputError(
+            f"Anyone who reaches the Prefect server on {host} could run code on this machine. "
+            f"Set {PASSWORD_VARIABLE}=USER:PASSWORD, or keep to {LOOPBACK}."
+        )
+
+
+def _claim(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        return socket.create_server((host, port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is taken. Stop what listens there, or choose another with {flag}."
+            ) from None
+        raise InputError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Check --host and {flag}."
+        ) from None
+
+
+def _start_prefect(
+    stack: ExitStack, workspace: Workspace, project: Project, shared: dict[str, str]
+) -> Child:
+    variables = {
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+        # By default Prefect unpacks its UI into its own installation, which may be read-only.
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(workspace.prefect / "ui"),
+    }
+    host = LOOPBACK if project.host == "0.0.0.0" else project.host
+    with workspace.lock("prefect"):
+        log = workspace.log("prefect")
+        server = stack.enter_context(
+            prefect_server(workspace, project.host, project.prefect_port, variables, log)
+        )
+        server.wait_until(lambda: answers(host, project.prefect_port, "/api/health"))
+    shared["PREFECT_API_URL"] = f"http://{host}:{project.prefect_port}/api"
+    if password := os.environ.get(PASSWORD_VARIABLE):
+        shared["PREFECT_API_AUTH_STRING"] = password
+    return server
+
+
+def _start_mlflow(
+    stack: ExitStack, workspace: Workspace, port: int, shared: dict[str, str]
+) -> Child:
+    """It has no password, so it stays on loopback whatever `--host` says."""
+    from absa_pipeline.tasks.tracking.store import open_store
+
+    with open_store(workspace) as store:
+        command = ["mlflow", "server", "--backend-store-uri", store.uri, "--no-serve-artifacts"]
+        command += ["--default-artifact-root", store.artifacts]
+    command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1"]
+    # Its job runner, for judging language models, would start several more processes.
+    variables = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    server = stack.enter_context(
+        child("The MLflow UI", command, variables, workspace.log("mlflow"))
+    )
+    server.wait_until(lambda: answers(LOOPBACK, port, "/health"))
+    shared["ABSA_MLFLOW_UI"] = f"http://{LOOPBACK}:{port}"
+    return server
+
+
+def _start_deployments(stack: ExitStack, workspace: Workspace, file: Path) -> Child:
+    command = ["absa_pipeline.deployments", str(file)]
+    variables = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO"}
+    log = workspace.log("deployments")
+    runner = stack.enter_context(child("The runner of the deployments", command, variables, log))
+    runner.wait_until(lambda: READY in log.read_text(errors="replace"))
+    return runner
+
+
+def _tell_ready(project: Project, shared: dict[str, str], workspace: Workspace) -> None:
+    if api := shared.get("PREFECT_API_URL"):
+        tell(f"Prefect UI: {api.removesuffix('/api')}")
+    if ui := shared.get("ABSA_MLFLOW_UI"):
+        tell(f"MLflow UI:  {ui}")
+    for name, cron in project.schedules:
+        tell(
+            f"{name + ':':11} "
+            + ("by hand only" if cron == OFF else f"{cron} ({project.timezone})")
+        )
+    tell(f"Logs:       {workspace.log('deployments').parent}")
+    tell("serving; Ctrl-C stops")

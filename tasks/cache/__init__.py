@@ -1,0 +1,1 @@
+"""Stages as cached Prefect tasks, and the keys that they are cached by."""

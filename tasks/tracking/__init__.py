@@ -1,0 +1,1 @@
+"""All MLflow code: the store, runs, the registry and packaged models."""

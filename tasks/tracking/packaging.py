@@ -1,0 +1,68 @@
+"""Log a model folder as an MLflow pyfunc that loads with or without absa installed."""
+
+import shutil
+import tempfile
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+
+import mlflow
+import pyarrow as pa
+from mlflow.models import ModelSignature
+from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
+
+import absa_core
+from absa_core.storage.schemas import OPINIONS
+from absa_pipeline.tasks.cache.source_hash import versions_used
+from absa_pipeline.tasks.tracking.run_log import RunLog
+
+MODEL_ARTIFACT = "artifacts/model"
+
+_TYPES = {
+    pa.string(): "string",
+    pa.int32(): "integer",
+    pa.int64(): "long",
+    pa.float32(): "float",
+    pa.float64(): "double",
+    pa.timestamp("ms"): "datetime",
+}
+
+
+def log_pyfunc(log: RunLog, folder: Path) -> str:
+    """Return the logged model's address."""
+    with tempfile.TemporaryDirectory() as scratch:
+        code = shutil.copytree(
+            Path(absa_core.__file__).parent,
+            Path(scratch, "absa_core"),
+            ignore=shutil.ignore_patterns("__pycache__"),
+        )
+        # MLflow names an artifact after its folder.
+        model = shutil.copytree(folder, Path(scratch, "model"))
+        # MLflow's advice on logging a model is nothing that a user could act on.
+        with mlflow.start_run(log.id), warnings.catch_warnings(action="ignore"):
+            logged = mlflow.pyfunc.log_model(
+                name="model",
+                python_model=str(Path(__file__).with_name("pyfunc.py")),
+                artifacts={"model": str(model)},
+                code_paths=[str(code)],
+                signature=_signature(),
+                pip_requirements=_requirements(),
+            )
+    log.store.client.update_run(log.id, status="RUNNING")
+    return str(logged.model_uri)
+
+
+def _requirements() -> list[str]:
+    """Those that MLflow infers say torch==...+cpu, which no index serves."""
+    used = versions_used("absa_core.inference.model") | {
+        it: version(it) for it in ("mlflow", "pandas")
+    }
+    return [f"{name}=={number.partition('+')[0]}" for name, number in used.items()]
+
+
+def _signature() -> ModelSignature:
+    return ModelSignature(
+        inputs=Schema([ColSpec("string", "text"), ColSpec("string", "review_id", required=False)]),
+        outputs=Schema([ColSpec(_TYPES[field.type], field.name) for field in OPINIONS]),
+        params=ParamSchema([ParamSpec("min_score", "double", 0.0)]),
+    )

@@ -1,0 +1,140 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from absa_core.audit.corrections import Corrections
+from absa_core.errors import InputError
+from absa_core.readers.labels.audit_sheet import Checked
+from absa_core.records import Label
+from absa_pipeline.flows.cli import main
+from absa_pipeline.flows.project import read_project
+from tests import synthetic
+from tests.commands import COMMAND, absa, read_table, recomputed, registry_of, write_export
+
+ROWS = synthetic.reviews(60, seed=7)
+
+
+def table(workspace, name):
+    return read_table(workspace / "datasets" / "cafe" / "current" / name)
+
+
+def test_a_bad_file_is_set_aside_and_the_rest_go_on(workspace, project, capsys):
+    inbox = project.with_name("inbox")
+    write_export(inbox / "monday.csv", ROWS[:40], day=1)
+    (inbox / "tuesday.xlsx").write_bytes(b"PK\x03\x04 cut short")
+    write_export(inbox / "wednesday {1}.csv", ROWS[20:], day=3)
+    result = absa(workspace, "score", project)
+    assert result["read"] == ["monday.csv", "wednesday {1}.csv"]
+    assert [it["file"] for it in result["set_aside"]] == ["tuesday.xlsx"]
+    assert (result["scored"]["reviews"], result["drift"]["sentences"] > 100) == (60, True)
+    assert table(workspace, "reviews").review_id.tolist() == [row["id"] for row in ROWS]
+    assert "models:/cafe/1" in Path(result["report"]).read_text()
+
+    assert main(["score", str(project), "--workspace", str(workspace)]) == 0
+    out, err = capsys.readouterr()
+    assert "no new file" in out
+    assert "tuesday.xlsx" in out
+    assert "nothing changed" in err
+
+
+def test_promotion_and_rollback_rescore_and_keep_the_corrections(trained, workspace, project):
+    write_export(
+        project.with_name("inbox") / "a.csv", [*ROWS, {**ROWS[0], "id": "x", "text": "Odd."}]
+    )
+    checked = Checked("teach", "Odd.", (Label("drinks", "negative"),), "x")
+    Corrections(workspace / "corrections" / "cafe").keep([checked])
+    absa(workspace, "score", project)
+    before = table(workspace, "opinions")
+
+    absa(workspace, "models", "promote", "cafe", "2")
+    promoted = table(workspace, "opinions")
+    assert set(promoted.model_version) == {trained.swapped["model_version"]}
+    assert promoted.iloc[-1][["aspect", "sentiment"]].tolist() == ["drinks", "negative"]
+    absa(workspace, "models", "rollback", "cafe")
+    assert table(workspace, "opinions").equals(before)
+
+
+def test_a_forgotten_review_is_nowhere_and_stays_away(workspace, project, tmp_path):
+    secret = {**ROWS[0], "id": "secret-1", "text": "The waiter Zqxjkv was rude to all of us."}
+    export = write_export(project.with_name("inbox") / "a.csv", [secret, *ROWS[1:]])
+    scoring = ["analyze", export, "--model", "models:/cafe", "--out", tmp_path / "out.parquet"]
+    checked = Checked("measure", secret["text"], (Label("service", "negative"),), "secret-1")
+    Corrections(workspace / "corrections" / "cafe").keep([checked])
+    absa(workspace, "score", project)
+    absa(workspace, *scoring)
+
+    def copies():
+        files = [it for it in workspace.rglob("*") if it.is_file()]
+        parquet = [it for it in files if it.suffix == ".parquet" and "mlflow" not in it.parts]
+        return [it for it in files if b"Zqxjkv" in it.read_bytes()] + [
+            it for it in parquet if "Zqxjkv" in str(pq.ParquetFile(it).read().to_pydict())
+        ]
+
+    assert {"cache", "corrections", "datasets"} == {
+        it.relative_to(workspace).parts[0] for it in copies()
+    }
+    assert absa(workspace, "forget", "secret-1")["removed"] == {"cafe": 1}
+    assert copies() == []
+
+    write_export(export, [secret, *ROWS[1:], {**ROWS[1], "id": "new"}], day=2)
+    assert absa(workspace, "score", project)["intake"]["forgotten"] == 1
+    assert absa(workspace, *scoring)["reviews"] == len(table(workspace, "reviews")) == 60
+    assert copies() == []
+
+
+def test_retraining_reads_the_inbox_and_the_audit_and_rescores(trained, workspace, project):
+    inbox = project.with_name("inbox")
+    write_export(inbox / "old.csv", synthetic.reviews(1000)[:500])
+    absa(workspace, "models", "promote", "cafe", "2")
+    absa(workspace, "score", project)
+    (inbox / "old.csv").unlink()
+    write_export(inbox / "new.csv", synthetic.reviews(1000)[500:], day=2)
+    Corrections(workspace / "corrections" / "cafe").keep(
+        Checked("measure" if len(it.text) % 3 else "teach", it.text, it.labels, "r")
+        for it in synthetic.labelled(200, seed=4).texts
+    )
+    result = absa(workspace, "retrain", project)
+    assert (result["version"], result["decision"]) == (3, "promoted")
+    assert "No worse on the labels" in result["reason"]
+    with registry_of(workspace) as registry:
+        assert json.loads(registry.champion("cafe").tags["inputs"])["labels"]
+    reviews = table(workspace, "reviews")
+    assert (len(reviews), set(reviews.model_version)) == (1000, {result["model_version"]})
+    assert recomputed(absa(workspace, "retrain", project)) == []
+
+
+@pytest.mark.slow
+def test_two_runs_at_once_double_nothing(workspace, project):
+    write_export(project.with_name("inbox") / "a.csv", ROWS)
+    command = [*COMMAND, "score", project, "--workspace", workspace, "--json"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    results = [json.loads(run.communicate()[0]) for run in runs]
+    assert sum(it["scored"]["reviews"] for it in results) == len(table(workspace, "reviews")) == 60
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("schedule: nightly", "`schedule` is not known. Use: inbox"),
+        ("schedules: {score: '61 * * * *'}", "schedules.score"),
+        ("timezone: Paris", "Europe/Paris"),
+        ("prefect_port: 99999", "prefect_port"),
+        ("reading: {text: body}", "text_column"),
+        ("name: a/b", "a/b"),
+    ],
+)
+def test_a_mistake_in_the_project_file_is_named(tmp_path, line, named):
+    (tmp_path / "absa.yaml").write_text(f"inbox: .\naspects: aspects.yaml\n{line}\n")
+    with pytest.raises(InputError) as raised:
+        read_project(str(tmp_path / "absa.yaml"))
+    assert named in str(raised.value)
+
+
+def test_paths_are_relative_to_the_project_file(tmp_path):
+    (tmp_path / "absa.yaml").write_text("inbox: .\naspects: a.yaml\nby:\nschedules: {retrain: off}")
+    project = read_project(str(tmp_path / "absa.yaml"))
+    assert (project.aspects, project.eval) == (str(tmp_path / "a.yaml"), "")
+    assert dict(project.schedules) == {"score": "0 2 * * *", "retrain": "off"}

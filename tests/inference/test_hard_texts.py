@@ -1,0 +1,86 @@
+"""Texts that trip review tools, scored by the default recipe on the demo's small sample."""
+
+import numpy as np
+import pytest
+
+from tests.models import opinions
+
+GOOD_PASTA, RUDE_WAITER = ("food", "positive", "pasta"), ("service", "negative", "waiter")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The pasta  was\texcellent.\r\nThe waiter was   rude.", [GOOD_PASTA, RUDE_WAITER]),
+        ("The pasta was excellent.The waiter was rude.", [GOOD_PASTA, RUDE_WAITER]),
+        ("The pasta was wonderful but the waiter was rude.", [GOOD_PASTA, RUDE_WAITER]),
+        ("The waiter was rude but the pasta was wonderful.", [RUDE_WAITER, GOOD_PASTA]),
+        (
+            "The pasta was awful but the waiter was wonderful.",
+            [("food", "negative", "pasta"), ("service", "positive", "waiter")],
+        ),
+        (
+            "🍕🍕 The pizza was superb 😍 but İlk’s waiter was rude.",
+            [("food", "positive", "pizza"), RUDE_WAITER],
+        ),
+        (
+            "The steak was good and the tea was bad.",
+            [("food", "positive", "steak"), ("drinks", "negative", "tea")],
+        ),
+        ("Service was terrible", [("service", "negative", "Service")]),
+        ("We loved the wine", [("drinks", "positive", "wine")]),
+        ("The stir-fry was delicious.", [("food", "positive", "stir-fry")]),
+        ("The wine list is excellent.", [("drinks", "positive", "wine list")]),
+        ("The food was good.", [("food", "positive", "food")]),
+        *[
+            (f"The food {denial} good.", [("food", "negative", "food")])
+            for denial in ("was not", "wasn't", "wasn’t", "wasnt")
+        ],
+        ("No complaints about the service.", [("service", "positive", "service")]),
+        (
+            "Food: 5/5 Service: 1/5",
+            [("food", "positive", "Food"), ("service", "negative", "Service")],
+        ),
+        (
+            "Great pizza.<br>The <b>wine</b> wasn&#39;t good.",
+            [("food", "positive", "pizza"), ("drinks", "negative", "wine")],
+        ),
+        ("We ordered the pasta.", [("food", "neutral", "pasta")]),
+        ("We went on a Tuesday.", []),
+    ],
+)
+def test_opinions(best, text, expected):
+    assert opinions(best, text) == expected
+
+
+def test_cells_without_text_keep_their_rows(best):
+    table = best.analyze(["The pasta was excellent.", None, "", 4.5, "The waiter was rude."])
+    assert table["status"].to_pylist() == ["ok", "empty", "empty", "no_aspect", "ok"]
+    assert table["sentence"].to_pylist()[1:4] == [None, None, "4.5"]
+
+
+def test_an_opinion_is_found_at_the_end_of_an_endless_sentence(best):
+    assert RUDE_WAITER in opinions(best, "and then we walked on, " * 300 + "the waiter was rude.")
+
+
+def test_a_heart_is_not_the_start_of_a_tag(best):
+    assert [target for *_, target in opinions(best, "I <3 the pasta")] == ["pasta"]
+
+
+def test_a_target_that_stands_twice_is_judged_twice(best):
+    found = opinions(best, "The pizza at lunch was wonderful but the pizza at dinner was awful.")
+    assert [sentiment for _, sentiment, it in found if it == "pizza"] == ["positive", "negative"]
+
+
+def test_another_language_is_marked_but_a_loanword_is_not(best):
+    assert opinions(best, "The crème brûlée was delicious.")[0][:2] == ("food", "positive")
+    assert best.analyze(["Le service était très décevant."])["status"][0].as_py() == "not_english"
+
+
+def test_the_shortest_texts_get_finite_scores(best):
+    texts = ["Pizza", "Delicious!", "!!!", "👍", "qzxv wbrk"]
+    table = best.analyze(texts)
+    assert table["row"].to_pylist() == list(range(5))
+    assert table["target"][0].as_py() == "Pizza"
+    assert np.isfinite(table["sentiment_score"].drop_null()).all()
+    assert best.classify(texts)["aspect"].null_count == 0
