@@ -84,7 +84,7 @@ def _fit_and_score(
 ) -> Report:
     from absa_core.benchmarks.baselines.interface import every_choice, search
     from absa_core.benchmarks.outcome import Outcome, percent_scores
-    from absa_core.networks.tensors import torch_threads
+    from absa_core.common.tensors import torch_threads
 
     def judge(predicted: list[str]) -> float:
         # Dev and test differ in their mix of classes, so accuracy alone would mislead.

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 
 from absa_core.common.arrays import Floats, Ints
+from absa_core.common.tensors import in_batches, to_device_of
 from absa_core.networks.convolution import Convolution, distinct_vectors
 from absa_core.networks.saving import Network
-from absa_core.networks.tensors import in_batches, to_device_of
 from absa_core.records import SENTIMENTS
 from absa_core.text.spans import Mentions
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from absa_core.common.arrays import Ragged
-from absa_core.networks.tensors import to_device_of
+from absa_core.common.tensors import to_device_of
 from absa_core.text.vocabulary import PADDING
 
 

@@ -5,9 +5,9 @@ from torch import Tensor, nn
 
 from absa_core.common.arrays import Ragged
 from absa_core.common.soft_labels import SoftLabels
+from absa_core.common.tensors import in_batches
 from absa_core.networks.convolution import Convolution
 from absa_core.networks.saving import Network
-from absa_core.networks.tensors import in_batches
 
 
 class Tagger(Network):

@@ -14,7 +14,8 @@ from absa_core.readers.reviews.dates import read_dates, settle_order
 from absa_core.readers.sources import binary_format, read_batches
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
-from absa_core.storage.schemas import FORMULA_START, OPINIONS, SCHEMA_VERSION, read_provenance
+from absa_core.storage.csv_file import FORMULA_START
+from absa_core.storage.schemas import OPINIONS, SCHEMA_VERSION, read_provenance
 
 
 def read_opinions(path: str | Path) -> pa.Table:

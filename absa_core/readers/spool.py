@@ -5,7 +5,8 @@ from typing import IO, NamedTuple
 
 import pyarrow as pa
 
-from absa_core.readers.cells import DAMAGE_COLUMNS, as_text
+from absa_core.readers.cells import DAMAGE_COLUMNS
+from absa_core.storage.cell_text import as_text
 
 
 class _Place(NamedTuple):

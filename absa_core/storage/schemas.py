@@ -11,8 +11,6 @@ METADATA_KEY = b"absa"
 
 STATUSES = ("ok", "no_aspect", "empty", "not_english", "too_long", "damaged")
 
-FORMULA_START = r"[\t\r]|\s*[-=+@＝＋－＠]"
-"""A CSV cell that starts so is written behind an apostrophe, lest a spreadsheet run it."""
 
 _IDENTITY = [
     ("row", pa.int64()),

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from absa_core.common.arrays import Floats, Ints, Ragged
-from absa_core.networks.tensors import to_device_of
+from absa_core.common.tensors import to_device_of
 from absa_core.topics.kernel import DOCUMENT, LOCAL, TOPIC, Objective, Text, Weights
 from absa_core.topics.seeds import ASPECT
 

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from absa_core.common.arrays import Ints
 from absa_core.common.progress import Progress, no_progress
+from absa_core.common.tensors import to_device_of
 from absa_core.config import AttentionSettings, Schedule
 from absa_core.networks.coattention import CoAttention, focal_loss
-from absa_core.networks.tensors import to_device_of
 from absa_core.teaching.target_examples import TargetExamples
 from absa_core.training.loop import drop_words, epochs
 

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 
 from absa_core.common.arrays import Ints, Ragged
 from absa_core.common.progress import Progress, no_progress
+from absa_core.common.tensors import torch_threads
 from absa_core.config import Schedule
-from absa_core.networks.tensors import torch_threads
 from absa_core.text.vocabulary import UNKNOWN
 
 _OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {

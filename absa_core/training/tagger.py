@@ -6,9 +6,9 @@ from torch import Tensor, nn
 from absa_core.common.arrays import Ints, Ragged
 from absa_core.common.progress import Progress, no_progress
 from absa_core.common.soft_labels import SoftLabels
+from absa_core.common.tensors import to_device_of
 from absa_core.config import Schedule
 from absa_core.networks.tagger import Tagger
-from absa_core.networks.tensors import to_device_of
 from absa_core.training.loop import drop_words, epochs
 
 

@@ -67,7 +67,8 @@ def write_table(table: "pa.Table", path: str | Path) -> None:
 def _write(tables: Iterable["pa.Table"], schema: "pa.Schema", path: Path) -> None:
     import pyarrow.parquet as pq
 
-    from absa_core.writers.text import write_csv, write_jsonl
+    from absa_core.storage.csv_file import write_csv
+    from absa_core.writers.json_lines import write_jsonl
     from absa_core.writers.workbook import write_xlsx
 
     if (suffix := path.suffix.lower()) != ".parquet":

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from absa_core.readers.cells import as_text
+from absa_core.storage.cell_text import as_text
 from absa_core.storage.schemas import OPINIONS
 
 MASK = "*"

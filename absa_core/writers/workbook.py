@@ -12,8 +12,8 @@ import xlsxwriter
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.cells import as_text
-from absa_core.writers.text import plain_values
+from absa_core.storage.cell_text import as_text
+from absa_core.writers.json_lines import plain_values
 
 _EXACT_IN_EXCEL = 10**15
 

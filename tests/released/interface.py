@@ -102,7 +102,7 @@ def json_keys(absa, folder):
     champion, project = "models:/cafe@champion", folder / "absa.yaml"
     train = ["train", inbox, "--aspects", aspects, "--name=cafe", "--recipe=paper", *small]
     with project.open("a") as file:
-        file.write(f"recipe: paper\nsettings: {json.dumps(make.QUICK)}\n")
+        file.write(f"eval: labelled.csv\nrecipe: paper\nsettings: {json.dumps(make.QUICK)}\n")
     labelled = folder / "labelled.csv"
     labelled.write_text("text,aspect,sentiment\nGood soup.,food,positive\nRude.,service,negative\n")
     tour = {
@@ -115,7 +115,7 @@ def json_keys(absa, folder):
         "audit": ["audit", opinions, "--out", folder / "new.csv"],
         "audit --keep": ["audit", "--keep", folder / "audit.csv", "--name=cafe"],
         "score": ["score", project],
-        "train": train,
+        "train": [*train, "--eval", labelled],
         "retrain": ["retrain", project],
         "models list": ["models", "list"],
         "models promote": ["models", "promote", "cafe", "2"],

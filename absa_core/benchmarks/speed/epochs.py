@@ -33,7 +33,7 @@ def _timing(setup: Setup, name: str, converge: bool) -> Timing:
 
 def _train(setup: Setup, name: str, converge: bool) -> tuple[float, int]:
     from absa_core.benchmarks.examples import target_task
-    from absa_core.networks.tensors import torch_threads
+    from absa_core.common.tensors import torch_threads
 
     train, test = (setup.data.targets(RESTAURANT, part) for part in ("train", "test"))
     task = target_task(train, None, test, setup.data.vectors(), setup.seed)

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.cells import BATCH_BYTES, BATCH_ROWS, cell_text, strings
+from absa_core.readers.cells import BATCH_BYTES, BATCH_ROWS
 from absa_core.readers.files import (
     InputFile,
     check_expansion,
@@ -19,6 +19,7 @@ from absa_core.readers.files import (
     row_too_large,
 )
 from absa_core.readers.names import clean_names
+from absa_core.storage.cell_text import cell_text, strings
 
 _BYTES_OF_ANY_ROW = 64
 _STRINGS = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())

@@ -5,10 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from absa_core import limits
-from absa_core.readers.cells import Damage, Record, cell_text
+from absa_core.readers.cells import Damage, Record
 from absa_core.readers.files import check_width, nested_too_deep
 from absa_core.readers.formats.json_values import Value
 from absa_core.readers.names import clean_name, unused_name
+from absa_core.storage.cell_text import cell_text
 
 
 class _TooDeepError(Exception):

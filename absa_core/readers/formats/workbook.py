@@ -12,10 +12,11 @@ from typing import Any
 from absa_core import limits
 from absa_core.errors import InputError
 from absa_core.readers import names
-from absa_core.readers.cells import Record, Row, cell_text
+from absa_core.readers.cells import Record, Row
 from absa_core.readers.files import InputFile, check_expansion, check_width, row_too_large
 from absa_core.readers.formats.header import SEARCHED_ROWS, Header, extent, find_header
 from absa_core.readers.options import ReadOptions
+from absa_core.storage.cell_text import cell_text
 
 
 class Sheet:

@@ -7,7 +7,7 @@ from typing import Any
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.cells import Damage, cell_text, storable
+from absa_core.readers.cells import Damage
 from absa_core.readers.files import InputFile, open_input
 from absa_core.readers.formats.arrow import parquet_batches
 from absa_core.readers.formats.delimited import DelimitedFile
@@ -19,6 +19,7 @@ from absa_core.readers.names import key_of
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.reviews.columns import listed
 from absa_core.readers.sources import binary_format, is_json
+from absa_core.storage.cell_text import cell_text, storable
 
 Rows = list[tuple[int, Mapping[str, Any]]]
 """Each row's line, and its cells by column name."""

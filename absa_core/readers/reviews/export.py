@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from absa_core.readers import names
-from absa_core.readers.cells import CONTENT, REASON, as_text, has_text
+from absa_core.readers.cells import CONTENT, REASON, has_text
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.reviews.columns import Columns, choose_columns
 from absa_core.readers.reviews.dates import read_dates, settle_order, why_unread
@@ -24,6 +24,7 @@ from absa_core.readers.reviews.ratings import read_ratings, settle_scale
 from absa_core.readers.reviews.row_warnings import RowWarnings
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
+from absa_core.storage.cell_text import as_text
 from absa_core.storage.schemas import REVIEWS
 
 _DAY_MS = 86_400_000

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.cells import REASON, as_text, has_text, storable
+from absa_core.readers.cells import REASON, has_text
 from absa_core.readers.files import open_input
 from absa_core.readers.names import unused_name
 from absa_core.readers.options import ReadOptions
@@ -26,8 +26,9 @@ from absa_core.readers.sources import read_batches
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary, ReadSummary
 from absa_core.storage.atomic import atomic_file
+from absa_core.storage.cell_text import as_text, storable
+from absa_core.storage.csv_file import write_csv
 from absa_core.storage.schemas import RESERVED_NAMES, REVIEWS, with_provenance
-from absa_core.writers.text import write_csv
 
 _CHECKED_ROWS = 5_000
 

@@ -60,7 +60,7 @@ def encode_shard(
     out: Path,
 ) -> None:
     """All shards try the fast precision on the same `probes`, so that they decide alike."""
-    from absa_core.networks.tensors import torch_threads
+    from absa_core.common.tensors import torch_threads
     from absa_core.storage.atomic import atomic_file
     from absa_core.storage.columns import write_columns
     from absa_core.teaching.encode import list_words, open_encoder, polarity_of, word_vectors
