@@ -9,12 +9,14 @@ from absa_core.storage.schemas import FINDINGS, OPINIONS, REVIEWS, with_provenan
 def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa.Table:
     """Return the opinions table.
 
-    `found` has the columns of `FINDINGS` and `index`, a position in `reviews`. It holds at least
-    one row for each review, in order.
+    `found` has `index`, a position in `reviews`, and those columns of `FINDINGS` that the model
+    fills. It holds at least one row for each review, in order.
     """
     beside = reviews.drop_columns("text").take(found["index"])
     columns = {name: beside[name] for name in beside.column_names}
-    columns |= {field.name: found[field.name].cast(field.type) for field in FINDINGS}
+    for field in FINDINGS:
+        has = field.name in found.column_names
+        columns[field.name] = (found[field.name] if has else pa.nulls(len(found))).cast(field.type)
     columns["status"] = pc.if_else(beside["damaged"], "damaged", columns["status"])
     columns["model_version"] = pa.repeat(pa.scalar(model_version), len(found))
     others = [field for field in reviews.schema if field.name not in REVIEWS.names]

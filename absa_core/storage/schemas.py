@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 METADATA_KEY = b"absa"
 
 STATUSES = ("ok", "no_aspect", "empty", "not_english", "too_long", "damaged")
@@ -39,6 +39,11 @@ FINDINGS = pa.schema(
         ("target", pa.string()),
         ("target_start", pa.int32()),
         ("target_end", pa.int32()),
+        ("opinion", pa.string()),
+        ("opinion_start", pa.int32()),
+        ("opinion_end", pa.int32()),
+        ("tone", pa.string()),
+        ("language", pa.string()),
     ]
 )
 """What a model says of a review."""
