@@ -17,6 +17,7 @@ from absa_core.readers.formats.csv_rows import Dialect, RowSplitter
 from absa_core.readers.formats.header import SEARCHED_ROWS, Header, extent, find_header
 from absa_core.readers.formats.lines import CODE_FENCE
 from absa_core.readers.options import ReadOptions
+from absa_core.storage.cell_text import storable
 
 _SNIFFED_CHARS = 16_000
 
@@ -150,7 +151,7 @@ def _dialect(lines: list[str], encoding: str, separator: str | None) -> Dialect:
     if lines and (declared := re.fullmatch(r"sep=([,;\t|:^~])\s*", lines[0])):
         return Dialect(declared[1], encoding)
     sample = "".join(lines)[:_SNIFFED_CHARS]
-    sample = cells.storable(sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample)
+    sample = storable(sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample)
     found = Sniffer().sniff(sample.replace("\0", " "), delimiters=list(",;\t|"))
     return Dialect(found.delimiter if found and found.delimiter else ",", encoding)
 
