@@ -11,6 +11,8 @@ from markupsafe import Markup
 from absa_core.errors import InputError
 from absa_core.report.aggregates import THIN
 from absa_core.report.periods import label
+from absa_core.report.reasons import find_reasons
+from absa_core.report.reasons.view import reasons_content
 from absa_core.report.significance import FALSE_ALARM_RATE
 from absa_core.report.source import Opinions, as_opinions
 from absa_core.report.summary import Summary, summary_of
@@ -41,7 +43,8 @@ def write_report(
     table = as_opinions(opinions)
     counted = tally(table, by, period, keep_duplicates)
     themes, theme_members = find_themes(counted)
-    summary = summary_of(counted, themes)
+    reasons = find_reasons(counted)
+    summary = summary_of(counted, themes, reasons.table)
     scripts = [
         files(package).joinpath(name).read_text(encoding="utf-8")
         for package, names in _SCRIPTS.items()
@@ -50,6 +53,7 @@ def write_report(
     page = _environment().get_template("report.html")
     html = page.render(
         page_content(counted, summary, theme_members),
+        why=reasons_content(counted, reasons),
         title=title or "What reviewers say",
         by=by,
         provenance=read_provenance(table.schema),

@@ -1,6 +1,6 @@
 """Every figure of the report, as DataFrames."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from absa_core.report import aggregates
 from absa_core.report.changes import find_changes
+from absa_core.report.reasons import find_reasons
 from absa_core.report.source import Opinions, as_opinions
 from absa_core.report.tally import ReviewFacts, tally
 from absa_core.report.themes import find_themes
@@ -26,10 +27,11 @@ class Summary:
     ratings: pd.DataFrame
     themes: pd.DataFrame
     coverage: pd.DataFrame
+    reasons: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def write_csv(self, folder: str | Path) -> list[Path]:
         """Write each table to `folder` under its own name, and return the files."""
-        paths = [Path(folder) / f"{field.name}.csv" for field in fields(self)]
+        paths = [Path(folder) / f"{table.name}.csv" for table in fields(self)]
         for path in paths:
             write_table(pa.Table.from_pandas(getattr(self, path.stem), preserve_index=False), path)
         return paths
@@ -48,10 +50,10 @@ def summarize(
     `year`, and follows from the dates if left out.
     """
     counted = tally(as_opinions(opinions), by, period, keep_duplicates)
-    return summary_of(counted, find_themes(counted)[0])
+    return summary_of(counted, find_themes(counted)[0], find_reasons(counted).table)
 
 
-def summary_of(counted: ReviewFacts, themes: pd.DataFrame) -> Summary:
+def summary_of(counted: ReviewFacts, themes: pd.DataFrame, reasons: pd.DataFrame) -> Summary:
     return Summary(
         aspects=aggregates.aspects(counted),
         targets=aggregates.targets(counted),
@@ -61,4 +63,5 @@ def summary_of(counted: ReviewFacts, themes: pd.DataFrame) -> Summary:
         ratings=aggregates.ratings(counted),
         themes=themes,
         coverage=counted.coverage,
+        reasons=reasons,
     )
