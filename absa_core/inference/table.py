@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from absa_core.storage.migrations import prefix_reserved
 from absa_core.storage.schemas import FINDINGS, OPINIONS, REVIEWS, with_provenance
 
 
@@ -12,6 +13,8 @@ def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa
     `found` has `index`, a position in `reviews`, and those columns of `FINDINGS` that the model
     fills. It holds at least one row for each review, in order.
     """
+    # A reviews table that an earlier release saved may use a name that has since become ours.
+    reviews = reviews.rename_columns(prefix_reserved(reviews.column_names, ours=REVIEWS.names))
     beside = reviews.drop_columns("text").take(found["index"])
     columns = {name: beside[name] for name in beside.column_names}
     for field in FINDINGS:

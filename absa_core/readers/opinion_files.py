@@ -15,11 +15,15 @@ from absa_core.readers.sources import binary_format, read_batches
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
 from absa_core.storage.csv_file import FORMULA_START
+from absa_core.storage.migrations import FIRST_OPINIONS, opinion_names, upgrade_opinions
 from absa_core.storage.schemas import OPINIONS, SCHEMA_VERSION, read_provenance
 
 
 def read_opinions(path: str | Path) -> pa.Table:
-    """A file of opinions, or a folder of Parquet files. Only Parquet keeps the provenance."""
+    """A file of opinions, or a folder of Parquet files. Only Parquet keeps the provenance.
+
+    The table has today's columns, whichever release wrote it.
+    """
     if Path(path).is_dir():
         return _parquet(Path(path), path)
     with open_input(path) as file:
@@ -39,7 +43,7 @@ def _parquet(path: Path, name: object) -> pa.Table:
             f"{SCHEMA_VERSION}. Upgrade absa."
         )
     _check_columns(name, table.column_names)
-    return table
+    return upgrade_opinions(table)
 
 
 def _typed(file: InputFile) -> pa.Table:
@@ -50,12 +54,13 @@ def _typed(file: InputFile) -> pa.Table:
     if not spool.is_empty(REASON):
         raise InputError(f"{file} has damaged rows. Run `absa analyze` again.")
     columns = {}
-    for name in spool.names:
-        column = pa.concat_arrays(list(spool.texts(name)))
+    names = opinion_names(pa.schema((name, pa.string()) for name in spool.names))
+    for written, name in zip(spool.names, names, strict=True):
+        column = pa.concat_arrays(list(spool.texts(written)))
         if summary.format == "csv":
             column = pc.replace_substring_regex(column, f"^'({FORMULA_START})", r"\1")
         columns[name] = _as_written(file, name, column) if name in OPINIONS.names else column
-    return pa.table(columns)
+    return upgrade_opinions(pa.table(columns))
 
 
 def _as_written(file: InputFile, name: str, column: pa.Array) -> pa.Array:
@@ -78,7 +83,7 @@ def _as_written(file: InputFile, name: str, column: pa.Array) -> pa.Array:
 
 
 def _check_columns(name: object, columns: list[str]) -> None:
-    if missing := [column for column in OPINIONS.names if column not in columns]:
+    if missing := [column for column in FIRST_OPINIONS if column not in columns]:
         raise InputError(
             f"{name} is not a table of opinions: it lacks {', '.join(missing[:6])}. Give the file "
             "that `absa analyze` wrote."

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from absa_core.errors import InputError
 from absa_core.readers.opinion_files import read_opinions
+from absa_core.storage.migrations import upgrade_opinions
 from absa_core.storage.schemas import METADATA_KEY, OPINIONS, read_provenance
 
 Opinions: TypeAlias = str | Path | pa.Table | pd.DataFrame
@@ -24,7 +25,7 @@ def as_opinions(opinions: Opinions) -> pa.Table:
         if isinstance(opinions, pd.DataFrame):
             opinions = pa.Table.from_pandas(opinions, preserve_index=False)
         table = opinions if isinstance(opinions, pa.Table) else read_opinions(opinions)
-        table = _typed(table, name)
+        table = _typed(upgrade_opinions(table), name)
     except pa.ArrowException as error:
         raise InputError(
             f"{name} cannot be read as opinions: {error}. Give what `absa analyze` wrote."
