@@ -39,7 +39,9 @@ class Reading(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
-    text_column: str = Field(default="", description="The reviews' text; a.b for a nested field.")
+    text_column: str | tuple[str, ...] = Field(
+        default="", description="The reviews' text, or a list of several; a.b for a nested field."
+    )
     title_column: str = Field(default="", description="A title to analyse along with the text.")
     id_column: str = Field(default="", description="The reviews' ids, or `none`.")
     date_column: str = Field(default="", description="The reviews' dates, or `none`.")

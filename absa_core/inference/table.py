@@ -1,10 +1,12 @@
 """Join what a model found to the reviews it was found in."""
 
+import json
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from absa_core.storage.migrations import prefix_reserved
-from absa_core.storage.schemas import FINDINGS, OPINIONS, REVIEWS, with_provenance
+from absa_core.storage.schemas import FIELD_STARTS, FINDINGS, OPINIONS, REVIEWS, with_provenance
 
 
 def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa.Table:
@@ -21,7 +23,21 @@ def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa
         has = field.name in found.column_names
         columns[field.name] = (found[field.name] if has else pa.nulls(len(found))).cast(field.type)
     columns["status"] = pc.if_else(beside["damaged"], "damaged", columns["status"])
+    columns["field"] = _fields(columns.get(FIELD_STARTS), columns["sentence_start"])
     columns["model_version"] = pa.repeat(pa.scalar(model_version), len(found))
-    others = [field for field in reviews.schema if field.name not in REVIEWS.names]
+    others = [field for field in reviews.schema if field.name not in (*REVIEWS.names, FIELD_STARTS)]
     schema = with_provenance(pa.schema([*OPINIONS, *others]), {"model_version": model_version})
     return pa.table([columns[name] for name in schema.names], schema=schema)
+
+
+def _fields(field_starts: pa.ChunkedArray | None, sentence_starts: pa.ChunkedArray) -> pa.Array:
+    """The input's column that each sentence came from: the last that starts at or before it."""
+    if field_starts is None:
+        return pa.nulls(len(sentence_starts), pa.string())
+    names = [
+        [name for name, start in json.loads(starts).items() if start <= at][-1]
+        if starts and at is not None
+        else None
+        for starts, at in zip(field_starts.to_pylist(), sentence_starts.to_pylist(), strict=True)
+    ]
+    return pa.array(names, pa.string())

@@ -1,18 +1,20 @@
-"""Open a user's file: undo gzip, find the encoding, and refuse what is past a limit."""
+"""Open a user's file: undo gzip or zip, find the encoding, and refuse what is past a limit."""
 
 import codecs
 import gzip
+import lzma
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 from absa_core import limits
 from absa_core.errors import InputError
-from absa_core.readers.paths import suffix_of
+from absa_core.readers.paths import suffix_of, zipped_files
 
 # Among all encodings, a few accents in English text are often taken for another alphabet.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "iso-8859-1"]
@@ -25,13 +27,10 @@ class InputFile:
 
     name: Path
     path: Path
+    suffix: str
 
     def __str__(self) -> str:
         return str(self.name)
-
-    @property
-    def suffix(self) -> str:
-        return suffix_of(self.name)
 
     @property
     def size(self) -> int:
@@ -79,33 +78,60 @@ class InputFile:
 
 @contextmanager
 def open_input(name: str | Path) -> Iterator[InputFile]:
-    """Yield the file, decompressed into a temporary one if it is gzip."""
-    file = InputFile(Path(name), Path(name).expanduser())
+    """Yield the file, decompressed into a temporary one if it is gzip or a zip of one file."""
+    file = InputFile(Path(name), Path(name).expanduser(), suffix_of(Path(name)))
     try:
-        packed = file.head(2) == b"\x1f\x8b"
+        start = file.head(4)
     except OSError as error:
         raise InputError(
             f"Cannot read {file}: {error.strerror}. Check the name and the current folder."
         ) from error
-    if not packed:
+    is_gzip = start.startswith(b"\x1f\x8b")
+    if not is_gzip and (start != b"PK\x03\x04" or _is_workbook(file)):
         yield file
         return
     with tempfile.TemporaryDirectory(prefix="absa-") as folder:
-        plain = Path(folder) / "unpacked"
-        _unpack(file, plain)
-        yield InputFile(file.name, plain)
+        plain, suffix = Path(folder) / "unpacked", file.suffix
+        try:
+            with file.path.open("rb") as raw, plain.open("wb") as out:
+                packed = gzip.open(raw) if is_gzip else _only_file(file, zipfile.ZipFile(raw))  # noqa: SIM115
+                suffix = suffix if is_gzip else suffix_of(Path(packed.name))
+                while block := packed.read(limits.MIB):
+                    out.write(block)
+                    check_expansion(file, raw.tell(), out.tell(), limits.FREE_EXPANSION_BYTES)
+        except (
+            EOFError,
+            gzip.BadGzipFile,
+            zipfile.BadZipFile,
+            zlib.error,
+            lzma.LZMAError,
+        ) as error:
+            raise InputError(
+                f"{file} is a damaged or cut-off {'gzip' if is_gzip else 'zip'} file ({error}). "
+                "Copy or download it again."
+            ) from error
+        yield InputFile(file.name, plain, suffix)
 
 
-def _unpack(file: InputFile, plain: Path) -> None:
+def _is_workbook(file: InputFile) -> bool:
+    """Office documents are zip archives too."""
     try:
-        with file.path.open("rb") as raw, gzip.open(raw) as packed, plain.open("wb") as out:
-            while block := packed.read(limits.MIB):
-                out.write(block)
-                check_expansion(file, raw.tell(), out.tell(), limits.FREE_EXPANSION_BYTES)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        with zipfile.ZipFile(file.path) as archive:
+            return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+    except zipfile.BadZipFile:
+        return file.suffix == ".xlsx"
+
+
+def _only_file(file: InputFile, archive: zipfile.ZipFile) -> IO[bytes]:
+    if len(held := zipped_files(archive)) != 1:
         raise InputError(
-            f"{file} is a damaged or cut-off gzip file ({error}). Copy or download it again."
-        ) from error
+            f"{file} holds {len(held):,} files ({', '.join(map(repr, held[:5]))}), and only a zip "
+            "of one is read. Unpack it, and give the files or their folder."
+        )
+    try:
+        return archive.open(held[0])
+    except RuntimeError as error:
+        raise InputError(f"Cannot open {file} ({error}). Unpack it first.") from error
 
 
 def check_expansion(file: InputFile, packed: int, unpacked: int, free: int) -> None:

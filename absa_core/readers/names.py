@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+JOINER = " - "
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -52,6 +54,12 @@ _KNOWN = _TEXT | _TITLE | _ID | _RATING | _DATE | _ELSEWHERE | _NOT_TEXT
 def key_of(name: str) -> str:
     """Equal for names that differ only in case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def keys_of_parts(name: str) -> set[str]:
+    """The keys of `Q2` and of `Why?` in `Q2 - Why?`, a name that joins two header rows."""
+    top, joined, below = name.partition(JOINER)
+    return {key_of(top), key_of(below)} - {""} if joined else set()
 
 
 def is_title(name: str) -> bool:

@@ -1,6 +1,7 @@
 """What a user can say about how review files are read."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,7 +14,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 class ReadOptions:
     """Each is worked out from the file where it is None. The fields are the commands' flags."""
 
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     title_column: str | None = None
     id_column: str | None = None
     date_column: str | None = None
@@ -26,6 +27,9 @@ class ReadOptions:
     skip_damaged: bool = False
 
     def __post_init__(self) -> None:
+        # One spelling for each choice, since options are compared and go into cache keys.
+        several = self.text_columns
+        object.__setattr__(self, "text_column", several if several[1:] else (*several, None)[0])
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
         except LookupError:
@@ -50,6 +54,11 @@ class ReadOptions:
             raise InputError(
                 f"Cannot read {self.as_of!r} as a day. Write --as-of like 2024-06-30."
             ) from None
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        given = self.text_column
+        return (given,) if isinstance(given, str) else tuple(dict.fromkeys(given or ()))
 
     @property
     def separator_character(self) -> str | None:

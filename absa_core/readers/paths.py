@@ -1,6 +1,7 @@
 """Turn the files, folders and patterns that a user names into a list of files."""
 
 import glob
+import zipfile
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,8 @@ from absa_core.errors import InputError
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
-REVIEW_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet", ".txt")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".parquet")
+REVIEW_SUFFIXES = (*_TABLE_SUFFIXES, ".txt")
 
 
 def find_inputs(paths: Paths) -> list[Path]:
@@ -31,12 +33,28 @@ def suffix_of(path: Path) -> str:
 
 def is_review_file(path: Path) -> bool:
     """Whether a folder's file is read. Hidden files, Excel's locks and rejects files are not."""
-    return (
-        path.is_file()
-        and suffix_of(path) in REVIEW_SUFFIXES
-        and not path.name.startswith((".", "~$"))
-        and not path.name.endswith(".rejects.csv")
-    )
+    if not path.is_file() or _is_aside(path):
+        return False
+    if path.suffix.lower() != ".zip":
+        return suffix_of(path) in REVIEW_SUFFIXES
+    try:
+        with zipfile.ZipFile(path) as archive:
+            held = [Path(name) for name in zipped_files(archive)]
+    except (zipfile.BadZipFile, OSError):
+        return False
+    # An archive that was unpacked where it lies would be read twice.
+    unpacked = any(path.with_name(file.name).exists() for file in held[:1])
+    return len(held) == 1 and suffix_of(held[0]) in REVIEW_SUFFIXES and not unpacked
+
+
+def zipped_files(archive: zipfile.ZipFile) -> list[str]:
+    """The tables in an archive, without the notes and pictures beside them; else all its files."""
+    files = [it for it in archive.namelist() if it[-1:] != "/" and not _is_aside(Path(it))]
+    return [it for it in files if suffix_of(Path(it)) in _TABLE_SUFFIXES] or files
+
+
+def _is_aside(path: Path) -> bool:
+    return not path.name or path.name.startswith((".", "~$")) or path.name.endswith(".rejects.csv")
 
 
 def _expand(path: Path) -> list[Path]:
@@ -47,7 +65,7 @@ def _expand(path: Path) -> list[Path]:
         if not files:
             raise InputError(
                 f"The folder {path} holds no review file ({', '.join(REVIEW_SUFFIXES)}, or one of "
-                "them with .gz). Name the file; for subfolders, give a pattern like **/*.csv."
+                "them in .gz or .zip). Name the file; for subfolders, give a pattern like **/*.csv."
             )
         return files
     if path.exists():

@@ -78,6 +78,12 @@ def read_batches(
             yield from to_batches(sheet.records())
     else:
         summary.encoding = options.encoding or file.encoding()
+        if not options.encoding and not summary.encoding.startswith("utf"):
+            warning_texts.append(
+                f"{file} is not UTF-8, and was read as {summary.encoding}, which is a guess. If "
+                "`absa inspect` shows wrong accents or quotes, give --encoding; with utf-8, only "
+                "the rows that do not fit it are set aside."
+            )
         yield from _text_batches(file, summary.encoding, options, summary, warning_texts)
 
 
@@ -97,7 +103,7 @@ def _text_batches(
         )
     if is_json(file, encoding):
         summary.format = "json"
-        given = (options.text_column, options.title_column, options.id_column)
+        given = (*options.text_columns, options.title_column, options.id_column)
         wanted = [name for name in (*given, options.date_column, options.rating_column) if name]
         yield from to_batches(json_records(str(file), json_values(file, encoding), wanted))
     elif file.suffix == ".txt" and not options.separator and not _is_table(file, encoding):

@@ -6,7 +6,10 @@ from typing import Any
 
 @dataclass(slots=True)
 class FileSummary:
-    """How one file was read. `columns` gives the input's name for `text`, `id`, `date`, ..."""
+    """How one file was read. `columns` gives the input's name for `text`, `id`, `date`, ...
+
+    Where the text joins several columns, `columns` has the first and `text_columns` has them all.
+    """
 
     path: str
     format: str
@@ -15,6 +18,7 @@ class FileSummary:
     sheet: str | None = None
     header_line: int | None = None
     columns: dict[str, str | None] = field(default_factory=dict)
+    text_columns: list[str] = field(default_factory=list)
     other_columns: list[str] = field(default_factory=list)
     rows: int = 0
     damaged: int = 0

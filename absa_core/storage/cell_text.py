@@ -33,8 +33,17 @@ def cell_text(value: object) -> str | None:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, bool | list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json.dumps(finite(value), ensure_ascii=False, default=str)
     return str(value)
+
+
+def finite(value: Any) -> Any:
+    """The value with None for each NaN and infinity in it, which JSON does not have."""
+    if isinstance(value, list | tuple):
+        return [finite(item) for item in value]
+    if isinstance(value, dict):
+        return {key: finite(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def as_text(column: Any) -> pa.Array:

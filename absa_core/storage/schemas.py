@@ -51,7 +51,12 @@ FINDINGS = pa.schema(
 REVIEWS = pa.schema([*_IDENTITY, ("text", pa.string()), *_CONTEXT, ("damaged", pa.bool_())])
 """The input's other columns follow these. A damaged row has no text."""
 
-OPINIONS = pa.schema([*_IDENTITY, *FINDINGS, ("model_version", pa.string()), *_CONTEXT])
+FIELD_STARTS = "absa.fields"
+"""One more column of a reviews table whose text joins several: JSON, with where each starts."""
+
+OPINIONS = pa.schema(
+    [*_IDENTITY, *FINDINGS, ("field", pa.string()), ("model_version", pa.string()), *_CONTEXT]
+)
 """The input's other columns follow these."""
 
 RESERVED_NAMES = frozenset(REVIEWS.names) | frozenset(OPINIONS.names)

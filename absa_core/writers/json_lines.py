@@ -1,13 +1,14 @@
 """JSON Lines."""
 
 import json
-import math
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+
+from absa_core.storage.cell_text import finite
 
 
 def write_jsonl(batches: Iterable[pa.Table], schema: pa.Schema, path: Path) -> None:
@@ -24,11 +25,12 @@ def write_jsonl(batches: Iterable[pa.Table], schema: pa.Schema, path: Path) -> N
 
 def plain_values(column: pa.ChunkedArray) -> list[Any]:
     """Python's values, with None for NaN and infinity, which neither JSON nor Excel has."""
-    if not pa.types.is_floating(column.type):
+    if pa.types.is_floating(column.type):
+        # By way of text, a float32's 0.9 does not become 0.8999999761581421.
+        column = column.cast(pa.string()).cast(pa.float64())
+    elif not pa.types.is_nested(column.type):
         return list(column.to_pylist())
-    # By way of text, a float32's 0.9 does not become 0.8999999761581421.
-    numbers = column.cast(pa.string()).cast(pa.float64()).to_pylist()
-    return [number if number is not None and math.isfinite(number) else None for number in numbers]
+    return [finite(value) for value in column.to_pylist()]
 
 
 def _in_json(value: object) -> str:

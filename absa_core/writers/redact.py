@@ -40,7 +40,7 @@ def _is_phone(number: str) -> bool:
 
 
 def redacted(opinions: pa.Table) -> pa.Table:
-    """Mask the sentences, the targets and the input's other columns."""
+    """Mask the sentences, the spans taken from them, and the input's other columns."""
     for at, field in enumerate(opinions.schema):
         if field.name in _IDS:
             column = _changed(opinions.column(at), "@", _pseudonym)
@@ -53,7 +53,7 @@ def redacted(opinions: pa.Table) -> pa.Table:
         else:
             continue
         opinions = opinions.set_column(at, field.name, column)
-    return _with_targets_as_in_sentences(opinions)
+    return _as_in_sentences(_as_in_sentences(opinions, "target"), "opinion")
 
 
 def _may_hold_contacts(field: pa.Field) -> bool:
@@ -79,18 +79,16 @@ def _pseudonym(review_id: str) -> str:
     return "h" + hashlib.sha256(review_id.encode()).hexdigest()[:16]
 
 
-def _with_targets_as_in_sentences(opinions: pa.Table) -> pa.Table:
-    """A target may be a part of an address, which only its sentence shows."""
-    masked = pc.and_(pc.match_substring(opinions["sentence"], MASK), opinions["target"].is_valid())
+def _as_in_sentences(opinions: pa.Table, span: str) -> pa.Table:
+    """A target, or an opinion's words, may be a part of an address that only its sentence shows."""
+    masked = pc.and_(pc.match_substring(opinions["sentence"], MASK), opinions[span].is_valid())
     masked = masked.fill_null(False).combine_chunks()
-    rows = opinions.select(["sentence", "sentence_start", "target_start", "target_end"]).filter(
-        masked
-    )
-    targets = [
+    rows = opinions.select(["sentence", "sentence_start", f"{span}_start", f"{span}_end"])
+    words = [
         sentence[start - offset : end - offset]
-        for sentence, offset, start, end in zip(*rows.to_pydict().values(), strict=True)
+        for sentence, offset, start, end in zip(
+            *rows.filter(masked).to_pydict().values(), strict=True
+        )
     ]
-    column = pc.replace_with_mask(
-        as_text(opinions["target"]), masked, pa.array(targets, pa.string())
-    )
-    return opinions.set_column(opinions.column_names.index("target"), "target", column)
+    column = pc.replace_with_mask(as_text(opinions[span]), masked, pa.array(words, pa.string()))
+    return opinions.set_column(opinions.column_names.index(span), span, column)

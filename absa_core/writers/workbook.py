@@ -64,13 +64,20 @@ def _fill(book: Any, sheet: Any, batches: Iterable[pa.Table], schema: pa.Schema)
             row += 1
             for at, value in enumerate(values):
                 if isinstance(value, str):
-                    cut += len(value) > limits.MAX_EXCEL_CELL_CHARS
-                    _write_text(sheet, row, at, value[: limits.MAX_EXCEL_CELL_CHARS])
+                    kept = _fitted(value)
+                    cut += len(kept) < len(value)
+                    _write_text(sheet, row, at, kept)
                 elif isinstance(value, date) and value.year < 1900:
                     _write_text(sheet, row, at, str(value))
                 elif value is not None:
                     sheet.write(row, at, value)
     return row, cut
+
+
+def _fitted(text: str) -> str:
+    """Excel counts in UTF-16, where an emoji takes two places."""
+    units = text.encode("utf-16-le")[: 2 * limits.MAX_EXCEL_CELL_CHARS]
+    return units.decode("utf-16-le", errors="ignore")
 
 
 def _cells(column: pa.ChunkedArray) -> list[Any]:

@@ -173,6 +173,7 @@ def test_rows_that_spill_into_unnamed_columns_are_kept_with_a_warning(saved):
 
 
 @quick
+@pytest.mark.filterwarnings("ignore:.*garbled")
 @given(
     texts=st.lists(st.text(st.characters(codec="utf-8") | st.sampled_from('",;\r\n ')), min_size=1),
     separator=st.sampled_from(",;\t"),

@@ -25,7 +25,8 @@ def test_an_export_reads_without_flags(tmp_path, name, text, rows, with_text, da
     summary = ingest([EXPORTS / name], ReadOptions(), tmp_path / "r.parquet")
     assert summary.files[0].columns["text"] == text
     assert (summary.rows, summary.with_text, summary.dated) == (rows, with_text, dated)
-    assert doubt in summary.warnings[0] if doubt else not summary.warnings
+    doubts = [it for it in summary.warnings if "which is a guess" not in it]
+    assert doubt in doubts[0] if doubt else not doubts
 
 
 def test_a_windows_apostrophe_survives():

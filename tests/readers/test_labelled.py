@@ -50,16 +50,6 @@ def term(word, polarity, start):
             ),
         ),
         (
-            "2016.xml",
-            semeval(
-                f"<text>{XML_TEXT}</text>"
-                + opinion("steak", "FOOD#QUALITY", "positive", 4, 9)
-                + opinion("steak", "FOOD#PRICES", "positive", 4, 9)
-                + opinion("NULL", "PLACE#GENERAL", "neutral", 0, 0)
-                + opinion("tea", "DRINKS#QUALITY", "negative", 25, 28)
-            ),
-        ),
-        (
             "three.raw",
             "The $T$ was good & the tea was bad.\r\nsteak\r\n1\r\n\r\n"
             "The steak was good & the $T$ was bad.\r\ntea\r\n-1",
@@ -91,6 +81,17 @@ def test_sentences_have_one_label_and_opinions_any_number(saved):
     label = {"aspect": "food", "sentiment": "positive", "start": None, "end": None}
     nested = jsonl({"text": "Good soup", "opinions": [label]})
     assert read_labelled(saved(nested, "o.jsonl")) == LabelledSet("opinions", texts[:1])
+
+
+def test_an_entity_counts_once_however_many_attributes_it_has(saved):
+    content = semeval(
+        f"<text>{XML_TEXT}</text>"
+        + opinion("steak", "FOOD#QUALITY", "positive", 4, 9)
+        + opinion("steak", "FOOD#PRICES", "positive", 4, 9)
+        + opinion("NULL", "PLACE#GENERAL", "neutral", 0, 0)
+    )
+    labels = (Label("food", "positive", 4, 9), Label("place", "neutral"))
+    assert read_labelled(saved(content, "l.xml")).texts == (LabelledText(TEXT, labels),)
 
 
 def test_categories_serve_where_a_semeval_file_has_no_targets(saved):

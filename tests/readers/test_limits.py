@@ -20,7 +20,7 @@ CAPPED = """
 import json, resource, sys
 from absa_core import InputError, read_reviews
 from absa_core.readers.aspects import read_seeds
-from absa_core.readers.labelled import read_labelled
+from absa_core.readers.labels.labelled import read_labelled
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 answers = {}
@@ -39,6 +39,11 @@ def text(content):
 
 def gzip_bomb(path):
     path.write_bytes(gzip.compress(b"Good soup\n" * (limits.MIB // 10)) * 4096)
+
+
+def zip_bomb(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=4) as archive:
+        archive.writestr("r.txt", b"Good soup\n" * 14 * limits.MIB)
 
 
 def parquet_bomb(path):
@@ -89,6 +94,7 @@ PAST_A_LIMIT = {
     "aspects.yaml": (text(lambda: f"aspects: {[f'a{n}' for n in range(101)]}"), "limit of 100"),
     "seeds.yaml": (text(lambda: f"aspects: {{food: {list(range(501))}}}"), "limit of 500"),
     "bomb.txt.gz": (gzip_bomb, "when decompressed"),
+    "bomb.zip": (zip_bomb, "when decompressed"),
     "shared.xlsx": (one_string_in_many_cells, "when decompressed"),
     "bomb.parquet": (parquet_bomb, "when decompressed"),
     "bomb.xlsx": (workbook(lambda xml: xml + b" " * 130 * limits.MIB), "when decompressed"),

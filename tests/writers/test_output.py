@@ -92,7 +92,7 @@ def test_columns_of_any_type_and_no_rows_can_be_written(tmp_path, suffix):
 def test_parquet_says_where_it_came_from(tmp_path):
     write_opinions([opinions(["Good"])], tmp_path / "o.parquet", provenance={"inputs": ["r.csv"]})
     provenance = read_provenance(pq.read_schema(tmp_path / "o.parquet"))
-    assert provenance == {"schema_version": 1, "model_version": "v1", "inputs": ["r.csv"]}
+    assert provenance == {"schema_version": 2, "model_version": "v1", "inputs": ["r.csv"]}
 
 
 def test_csv_has_a_mark_for_excel_and_no_formula(tmp_path):
@@ -196,3 +196,23 @@ def test_redaction_reaches_targets_ids_and_other_columns(tmp_path):
     assert (first["note"], first["phone"]) == ("Ring " + "*" * 12, "*" * 10)
     assert "anna" not in first["review_id"]
     assert (second["target"], second["review_id"]) == ("Good", "2025550143")
+
+
+def test_nan_inside_a_list_is_null_in_json(tmp_path):
+    table = opinions(["Good soup"], scores=pa.array([[1.5, float("nan"), float("inf")]]))
+    for name in ("o.jsonl", "o.csv"):
+        write_opinions([table], tmp_path / name)
+        assert "[1.5, null, null]" in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_excel_counts_an_emoji_twice(tmp_path):
+    with pytest.warns(match="1 cells were cut"):
+        write_opinions([opinions(["Good soup"], note=["🍕" * 20_000])], tmp_path / "o.xlsx")
+    assert read_opinions(tmp_path / "o.xlsx")["note"].to_pylist() == ["🍕" * 16_383]
+
+
+def test_an_opinions_words_are_masked_as_their_sentence_is(tmp_path):
+    (row,) = opinions(["Mail rude@example.com"]).to_pylist()
+    row |= {"opinion": "rude", "opinion_start": 5, "opinion_end": 9}
+    write_opinions([pa.Table.from_pylist([row], OPINIONS)], tmp_path / "o.parquet", redact=True)
+    assert pq.read_table(tmp_path / "o.parquet")["opinion"].to_pylist() == ["****"]

@@ -30,17 +30,17 @@ class DelimitedFile:
         with file.text(encoding) as stream:
             lines = stream.read(limits.MIB).encode(errors="surrogateescape")
         self.dialect = _dialect(_decode(lines), encoding, options.separator_character)
-        rows = self._first_rows(lines)
+        rows, wanted = self._first_rows(lines), next(iter(options.text_columns), None)
         self.header = Header(1, (), ("column_1",))
-        if rows and _is_one_column(rows, options.text_column):
-            self.header = find_header(rows[:1], options.text_column)
+        if rows and _is_one_column(rows, wanted):
+            self.header = find_header(rows[:1], wanted)
         elif rows:
-            self.header = find_header(rows, options.text_column)
+            self.header = find_header(rows, wanted)
         check_width(file, len(self.header.names))
         typed = next((row.cells for row in rows if row.line == self.header.line), ())
         if len(typed) > 1 and all(cell.startswith(" ") for cell in typed[1:]):
             self.dialect = replace(self.dialect, padded=True)
-            self.header = find_header(self._first_rows(lines), options.text_column)
+            self.header = find_header(self._first_rows(lines), wanted)
 
     def batches(self) -> Iterator[pa.Table]:
         for part in self._parts(fast=True):

@@ -7,6 +7,7 @@ from statistics import median_high
 
 from absa_core.readers import names
 from absa_core.readers.cells import Record, Row
+from absa_core.readers.formats import surveys
 
 SEARCHED_ROWS = 100
 
@@ -15,17 +16,24 @@ _NUMBER_OR_DATE = re.compile(r"\s*[-+]?\d[\d\s.,:/%-]*")
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    """`cells` is empty where the grid has no header; `line` is then where its data starts."""
+    """`cells` is empty where the grid has no header; `line` is then where its data starts.
+
+    `below` holds the further rows of a survey's header.
+    """
 
     line: int
     cells: tuple[str, ...]
     names: tuple[str, ...]
+    below: tuple[Row, ...] = ()
 
     def is_above_data(self, line: int) -> bool:
-        return line <= self.line if self.cells else line < self.line
+        last = self.below[-1].line if self.below else self.line
+        return line <= last if self.cells else line < last
 
     def is_repeated_in(self, cells: Sequence[str]) -> bool:
         """Exports that were joined end to end have their header again in the middle."""
+        if self.below and any(cells == row.cells for row in self.below):
+            return True
         if len(self.cells) < 2 or cells[0].strip().lstrip("\ufeff") != self.cells[0]:
             return False
         return tuple(cell.strip() for cell in cells[1:]) == self.cells[1:]
@@ -57,11 +65,25 @@ def find_header(rows: Sequence[Row], text_column: str | None) -> Header:
         named = _names_the_text(rows[at], rows[at + 1 :], text_column)
         return named and text_column is not None, names.roles_named(cells) + named, -at
 
-    row = rows[max(candidates, key=merit)]
+    best = max(candidates, key=merit)
+    for top in range(max(best - 2, 0), best + 1):
+        if survey := _survey_header(rows[top : top + 3], text_column):
+            return survey
+    row = rows[best]
     cells = tuple(cell.strip() for cell in row.cells)
     if _is_data(cells) and not _names_the_text(row, (), text_column):
         return Header(rows[0].line, (), tuple(names.clean_names([""] * len(cells))))
     return Header(row.line, cells, tuple(names.clean_names(cells)))
+
+
+def _survey_header(rows: Sequence[Row], text_column: str | None) -> Header | None:
+    top, *below = rows
+    if len(below) < 2 or not surveys.is_import_ids(below[1].cells):
+        below = below[:1]
+        if not below or not surveys.continues(top.cells, below[0].cells):
+            return None
+    labels = names.clean_names(surveys.joined(top.cells, below[0].cells, text_column))
+    return Header(top.line, tuple(map(str.strip, top.cells)), tuple(labels), tuple(below))
 
 
 def _names_the_text(row: Row, below: Sequence[Row], text_column: str | None) -> bool:

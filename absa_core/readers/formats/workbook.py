@@ -1,13 +1,16 @@
 """Excel workbooks."""
 
 import re
+import shutil
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime, time
 from itertools import islice
-from typing import Any
+from typing import IO, Any
 
 from absa_core import limits
 from absa_core.errors import InputError
@@ -17,6 +20,8 @@ from absa_core.readers.files import InputFile, check_expansion, check_width, row
 from absa_core.readers.formats.header import SEARCHED_ROWS, Header, extent, find_header
 from absa_core.readers.options import ReadOptions
 from absa_core.storage.cell_text import cell_text
+
+_STRICT = re.compile(rb"""(=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
 
 
 class Sheet:
@@ -32,7 +37,10 @@ class Sheet:
         labels = self.header.names if self.header else ()
         wanted = names.key_of(text_column or "")
         self.names_the_text = len(first) > 1 and any(
-            names.key_of(name) == wanted if wanted else names.is_text(name) for name in labels
+            wanted in {names.key_of(name), *names.keys_of_parts(name)}
+            if wanted
+            else names.is_text(name)
+            for name in labels
         )
         self.merit = (
             self.names_the_text,
@@ -48,7 +56,7 @@ class Sheet:
                 continue
             if (beyond := len(row.cells) - len(header.names)) > 0:
                 wider = names.clean_names([*header.names, *[""] * beyond])
-                header = Header(header.line, header.cells, tuple(wider))
+                header = replace(header, names=tuple(wider))
             yield header.record(row)
 
     def _rows(self) -> Iterator[Row]:
@@ -83,22 +91,37 @@ def open_sheet(file: InputFile, options: ReadOptions) -> Iterator[tuple[Sheet, l
     # openpyxl parses with defusedxml, which refuses entities, wherever that is installed.
     import openpyxl
 
-    with file.path.open("rb") as stream:
+    wanted = next(iter(options.text_columns), None)
+    with ExitStack() as stack:
+        stream: IO[bytes] = stack.enter_context(file.path.open("rb"))
         with _as_input_error(file):
             archive = zipfile.ZipFile(stream)
             # zipfile gives no more of a member than the size that it declares.
             unpacked = sum(member.file_size for member in archive.infolist())
             check_expansion(file, file.size, unpacked, limits.FREE_EXPANSION_BYTES)
+            if "_rels/.rels" in archive.namelist() and _STRICT.search(archive.read("_rels/.rels")):
+                stream = stack.enter_context(tempfile.TemporaryFile())
+                _copy_as_transitional(archive, stream)
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         if options.sheet is not None:
-            yield Sheet(file, _named(file, book.worksheets, options.sheet), options.text_column), []
+            yield Sheet(file, _named(file, book.worksheets, options.sheet), wanted), []
             return
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        sheets = [Sheet(file, sheet, options.text_column) for sheet in visible]
+        sheets = [Sheet(file, sheet, wanted) for sheet in visible]
         if not sheets:
             raise InputError(f"{file} has no visible sheet. Name a hidden one with --sheet.")
         best = max(sheets, key=lambda sheet: sheet.merit)
         yield best, [sheet.title for sheet in sheets if sheet.names_the_text and sheet is not best]
+
+
+def _copy_as_transitional(strict: zipfile.ZipFile, out: IO[bytes]) -> None:
+    """Strict Open XML differs in the namespaces at the top of each part, which openpyxl lacks."""
+    usual = rb"\1http://schemas.openxmlformats.org/\2/2006/"
+    with zipfile.ZipFile(out, "w") as copy:
+        for name in strict.namelist():
+            with strict.open(name) as part, copy.open(name, "w", force_zip64=True) as new:
+                new.write(_STRICT.sub(usual, part.read(limits.MIB)))
+                shutil.copyfileobj(part, new)
 
 
 def _named(file: InputFile, sheets: list[Any], wanted: str) -> Any:
@@ -123,7 +146,7 @@ def _as_input_error(file: InputFile) -> Iterator[None]:
         cause = error.__cause__ or error
         raise InputError(
             f"{file} is not a readable Excel workbook ({type(cause).__name__}: {cause}). Save it "
-            "again as .xlsx or CSV; if it is a zip archive of other files, unpack it."
+            "again as .xlsx or CSV."
         ) from error
 
 

@@ -38,7 +38,7 @@ def read_labelled(
         file.check_size(limits.MAX_DOCUMENT_BYTES)
         if file.suffix == ".xml" or file.head(5) == b"<?xml":
             claimed = read_semeval(file)
-            nested = not any(claim.has_span for text in claimed for claim in text.claims)
+            nested = any(claim.aspect for text in claimed for claim in text.claims)
         elif has_three_lines(file):
             claimed = read_three_lines(file)
         else:

@@ -13,7 +13,7 @@ from absa_core.readers.labels.claims import Claim, ClaimedText
 
 
 def read_semeval(file: InputFile) -> list[ClaimedText]:
-    """The sentences with their targets or, in a file that has none, with their categories."""
+    """The sentences with their opinions, whose aspect is the entity: FOOD in FOOD#QUALITY."""
     handler = _Sentences(str(file))
     try:
         with file.path.open("rb") as stream:
@@ -32,13 +32,14 @@ def read_semeval(file: InputFile) -> list[ClaimedText]:
         raise
     except (LookupError, ValueError) as error:
         raise InputError(f"Cannot decode {file} ({error}). Save it as UTF-8.") from error
-    spans = any(claim.has_span for text in handler.texts for claim in text.claims)
+    # In 2014 categories and targets are labelled apart, and nothing links them.
+    has_terms = any(it.has_span and not it.aspect for text in handler.texts for it in text.claims)
     for text in handler.texts:
-        # From 2015 on, a target is listed once for each of its categories.
+        # From 2015 on, an opinion is listed once for each attribute of its entity.
         distinct = {
             (claim.aspect, claim.sentiment, claim.start, claim.end): claim
             for claim in text.claims
-            if claim.has_span == spans
+            if claim.has_span or not has_terms
         }
         text.claims = list(distinct.values())
     return handler.texts
@@ -66,10 +67,11 @@ class _Sentences(ContentHandler):
             self._pieces = []
         elif name in ("aspectTerm", "aspectCategory", "Opinion") and "sentence" in self._open:
             target, sentiment = attrs.get("term") or attrs.get("target"), attrs.get("polarity")
+            entity = attrs.get("category", "").partition("#")[0]
             if target and target != "NULL":
-                claim = Claim(line, None, sentiment, target, attrs.get("from"), attrs.get("to"))
+                claim = Claim(line, entity, sentiment, target, attrs.get("from"), attrs.get("to"))
             else:
-                claim = Claim(line, attrs.get("category", "").partition("#")[0], sentiment)
+                claim = Claim(line, entity, sentiment)
             self.texts[-1].claims.append(claim)
 
     def characters(self, content: str) -> None:

@@ -1,6 +1,7 @@
 """Reviews from files or from memory, as one table whose columns are those of `REVIEWS`."""
 
 import warnings
+from collections.abc import Sequence
 from datetime import date
 from os import PathLike
 from pathlib import Path
@@ -24,7 +25,7 @@ __all__ = ["ReadOptions", "as_reviews", "ingest", "read_reviews"]
 def read_reviews(
     path: Paths | Any,
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     title_column: str | None = None,
     id_column: str | None = None,
     date_column: str | None = None,
@@ -43,6 +44,8 @@ def read_reviews(
     `duplicate_of`, `text`, `date`, `date_precision`, `rating`, `date_raw`, `rating_raw`, `damaged`
     and the input's other columns. The arguments are the command line's flags, and what they leave
     open is worked out from the input. Damaged rows are listed in the CSV file `rejects`, if given.
+
+    Several text columns are joined by blank lines, and each opinion's `field` names its own.
 
     Raises `InputError` where the input cannot be read or is ambiguous, and warns of lesser faults.
     """

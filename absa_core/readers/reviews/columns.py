@@ -25,13 +25,14 @@ _PROSE_WORDS = 4
 
 @dataclass(frozen=True, slots=True)
 class Columns:
-    """The input's name for each role."""
+    """The input's name for each role. `more_text` follows `text`, where several were named."""
 
     text: str
     title: str | None
     id: str | None
     date: str | None
     rating: str | None
+    more_text: tuple[str, ...] = ()
 
 
 def choose_columns(
@@ -41,10 +42,13 @@ def choose_columns(
     chooser = _Chooser(source, spool, warning_texts)
     given = {
         role: chooser.named(role, getattr(options, f"{role}_column"))
-        for role in ("text", "title", "id", "date", "rating")
+        for role in ("title", "id", "date", "rating")
         if getattr(options, f"{role}_column") is not None
     }
-    chooser.free = [name for name in spool.names if name not in given.values()]
+    found = (chooser.named("text", name) for name in options.text_columns)
+    texts = tuple(dict.fromkeys(filter(None, found)))
+    given |= {"text": texts[0]} if texts else {}
+    chooser.free = [name for name in spool.names if name not in (*given.values(), *texts)]
 
     def choose(role: str, find: Callable[[], str | None]) -> str | None:
         name = given[role] if role in given else find()
@@ -59,6 +63,7 @@ def choose_columns(
         id=choose("id", lambda: chooser.find_id(text)),
         date=choose("date", chooser.find_date),
         rating=choose("rating", chooser.find_rating),
+        more_text=texts[1:],
     )
 
 
@@ -81,6 +86,9 @@ class _Chooser:
             return found[0]
         if key == "none" and role != "text":
             return None
+        # A survey's column answers to its code, and to its question.
+        if len(found := [name for name in present if key in names.keys_of_parts(name)]) == 1:
+            return found[0]
         close = difflib.get_close_matches(wanted, present, 1)
         raise InputError(
             f"{self._source} has no column {wanted!r}. "
@@ -92,16 +100,16 @@ class _Chooser:
         if len(self.free) == 1 and (names.is_text(self.free[0]) or self._words(self.free[0])):
             return self.free[0]
         named = [name for name in self.free if names.is_text(name)]
-        prose = [
-            name for name in self.free if not names.rules_out_text(name) and self._is_prose(name)
-        ]
-        bodies = [name for name in prose if not names.is_title(name)]
         # A column `feedback` may hold 0 and 1, and `review` may hold `positive` and `negative`.
         worded = [name for name in named if self._words(name) and not self._is_coded(name)]
         empty = [name for name in named if names.is_plainly_text(name) and not self._sample(name)]
         if worded:
             longest = max(map(self._words, worded))
             return self._only([name for name in worded if self._rivals(name, longest)])
+        prose = [
+            name for name in self.free if not names.rules_out_text(name) and self._is_prose(name)
+        ]
+        bodies = [name for name in prose if not names.is_title(name)]
         if empty or (named and not bodies):
             return (empty or [name for name in named if self._words(name)] or named)[0]
         if not prose:
@@ -162,7 +170,7 @@ class _Chooser:
         shown = "".join(f"\n  {name!r}: {self._sample(name)[0][:80]!r}" for name in candidates[:8])
         raise InputError(
             f"More than one column of {self._source} could be the reviews' text:{shown}\n"
-            f'Choose one, as in --text-column "{candidates[0]}". --title-column adds a second.'
+            f'Choose one, as in --text-column "{candidates[0]}", or repeat that to read several.'
         )
 
     def _ranked(self, rank: Callable[[str], int]) -> list[str]:

@@ -22,10 +22,11 @@ from absa_core.readers.reviews.identity import (
 )
 from absa_core.readers.reviews.ratings import read_ratings, settle_scale
 from absa_core.readers.reviews.row_warnings import RowWarnings
+from absa_core.readers.reviews.text import answered, field_starts, garbled, join
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
 from absa_core.storage.cell_text import as_text
-from absa_core.storage.schemas import REVIEWS
+from absa_core.storage.schemas import FIELD_STARTS, REVIEWS
 
 _DAY_MS = 86_400_000
 _CONTEXT = ("date", "date_precision", "rating", "date_raw", "rating_raw")
@@ -57,10 +58,13 @@ class Export:
             and spool.types["date"] == REVIEWS.field("date").type
         )
         if self._ours:
-            self.columns, used = Columns("text", None, "review_id", None, None), REVIEWS.names
+            self.columns, used = (
+                Columns("text", None, "review_id", None, None),
+                [*REVIEWS.names, FIELD_STARTS],
+            )
         else:
             self.columns = roles = choose_columns(summary.path, spool, options, warning_texts)
-            used = [roles.text, roles.id, roles.date, roles.rating]
+            used = [roles.text, *roles.more_text, roles.id, roles.date, roles.rating]
         self.others = [
             name
             for name in spool.names
@@ -69,11 +73,18 @@ class Export:
         self._order = options.date_order or settle_order(spool.texts(self.columns.date))
         self._scale = settle_scale(spool.texts(self.columns.rating))
         summary.columns, summary.other_columns = asdict(self.columns), self.others
+        summary.text_columns = [self.columns.text, *self.columns.more_text]
+        del summary.columns["more_text"]
+        self.has_fields = (
+            FIELD_STARTS in spool.names
+            if self._ours
+            else bool(self.columns.title or self.columns.more_text)
+        )
 
     def identify(self) -> Identity:
         seeds, keys, comparable, given = [], [], [], []
         for batch in range(len(self.spool.sizes)):
-            body, ids = self._cells(self.columns.text, batch), self._ids(batch)
+            body, ids = join([*self._bodies(batch).values()]), self._ids(batch)
             text = self._titled(body, batch)
             key = hash_texts(text)
             if ids.null_count:
@@ -101,8 +112,13 @@ class Export:
     def content(self, batch: int) -> dict[str, pa.Array]:
         """The columns of the reviews table from `text` on. Ask for each batch once."""
         if self._ours:
-            return {name: self.spool.get(name, batch) for name in ("text", *_CONTEXT, "damaged")}
-        text = self._titled(self._cells(self.columns.text, batch), batch)
+            kept = ("text", *_CONTEXT, "damaged", FIELD_STARTS)
+            return {name: self.spool.get(name, batch) for name in kept}
+        title = self.columns.title
+        parts = ({title: self._cells(title, batch)} if title else {}) | self._bodies(batch)
+        text = join([*parts.values()])
+        if self.summary.format != "table":
+            self._warnings.note("garbled", garbled(text))
         date_raw = self._cells(self.columns.date, batch)
         dates = read_dates(date_raw, self._order, self._as_of)
         if dates.moment.null_count > date_raw.null_count:
@@ -123,7 +139,9 @@ class Export:
             rating = pc.if_else(total.fill_null(False), None, rating)
         context = (dates.moment, dates.precision, rating, date_raw, rating_raw)
         damaged = self.spool.get(REASON, batch).is_valid()
-        return {"text": text, **dict(zip(_CONTEXT, context, strict=True)), "damaged": damaged}
+        starts = field_starts(parts) if self.has_fields else pa.nulls(len(text), pa.string())
+        columns = {"text": text, "damaged": damaged, FIELD_STARTS: starts}
+        return columns | dict(zip(_CONTEXT, context, strict=True))
 
     def warning_texts(self) -> list[str]:
         """What `content` met, once it has been asked for every batch."""
@@ -136,12 +154,12 @@ class Export:
         ids = pc.utf8_trim_whitespace(self._cells(self.columns.id, batch))
         return pc.if_else(has_text(ids), ids, pa.scalar(None, pa.string()))
 
+    def _bodies(self, batch: int) -> dict[str, pa.Array]:
+        cells = {name: self._cells(name, batch) for name in self.summary.text_columns}
+        return {name: answered(cells[name]) for name in cells} if len(cells) > 1 else cells
+
     def _titled(self, body: pa.Array, batch: int) -> pa.Array:
-        if self.columns.title is None:
-            return body
-        title = self._cells(self.columns.title, batch)
-        both = pc.binary_join_element_wise(title, body, "\n\n")
-        return pc.if_else(has_text(title), pc.if_else(has_text(body), both, title), body)
+        return join([self._cells(self.columns.title, batch), body]) if self.columns.title else body
 
     def _days(self, batch: int) -> NDArray[np.int64]:
         """The day of each absolute date, since one export may give a time that another omits."""

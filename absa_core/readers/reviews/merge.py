@@ -28,7 +28,7 @@ from absa_core.readers.summary import FileSummary, ReadSummary
 from absa_core.storage.atomic import atomic_file
 from absa_core.storage.cell_text import as_text, storable
 from absa_core.storage.csv_file import write_csv
-from absa_core.storage.schemas import RESERVED_NAMES, REVIEWS, with_provenance
+from absa_core.storage.schemas import FIELD_STARTS, RESERVED_NAMES, REVIEWS, with_provenance
 
 _CHECKED_ROWS = 5_000
 
@@ -38,8 +38,10 @@ class MergedInputs:
 
     def __init__(self, exports: list[tuple[str | None, Export]], summary: ReadSummary) -> None:
         self._exports, self.summary = exports, summary
-        self._renamed, others = _other_columns([export for _, export in exports])
-        self.schema = with_provenance(pa.schema([*REVIEWS, *others]), {})
+        self._renamed, self._others = _other_columns([export for _, export in exports])
+        joined = any(export.has_fields for _, export in exports)
+        starts = [(FIELD_STARTS, pa.string())] if joined else []
+        self.schema = with_provenance(pa.schema([*REVIEWS, *self._others, *starts]), {})
 
     def batches(self) -> Iterator[pa.Table]:
         ids, duplicate_of = self._identify()
@@ -52,7 +54,7 @@ class MergedInputs:
                     "review_id": ids.slice(row, size).cast(pa.string()),
                     "duplicate_of": duplicate_of.slice(row, size).cast(pa.string()),
                 }
-                for field in list(self.schema)[len(REVIEWS) :]:
+                for field in self._others:
                     cells = export.spool.get(renamed.get(field.name), batch)
                     if cells.type != field.type:
                         absent = field.name not in renamed
@@ -167,7 +169,7 @@ def _other_columns(exports: list[Export]) -> tuple[list[dict[str, str]], list[pa
     renamed = []
     for export in exports:
         ours: dict[str, str] = {}
-        taken = set(RESERVED_NAMES)
+        taken = {*RESERVED_NAMES, FIELD_STARTS}
         for name in export.others:
             wanted = f"input_{name}" if name.casefold() in RESERVED_NAMES else name
             free = unused_name(wanted, taken)

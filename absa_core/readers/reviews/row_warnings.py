@@ -16,6 +16,8 @@ _WORDINGS = {
     "spill": "spill into columns that have no name, as with {value!r}. An unquoted separator has "
     "probably cut their text short and shifted their other cells; export them again.",
     "title": 'have a title but no text. Give --title-column "{value}" to analyse titles too.',
+    "garbled": "have garbled characters, as in {value!r}, and were analysed as they are. Unless "
+    "another --encoding mends them, that happened before the file was saved: export it again.",
     "total": "have no text and say {value!r}. They were taken for totals, and given no rating.",
 }
 

@@ -9,7 +9,12 @@ from absa_core.readers.options import ReadOptions
 def add_reading_arguments(parser: ArgumentParser) -> None:
     """Add a flag for each field of `ReadOptions`."""
     add = parser.add_argument_group("reading reviews (each is worked out if left out)").add_argument
-    add("--text-column", metavar="NAME", help="the reviews' text; a.b for a nested field")
+    add(
+        "--text-column",
+        action="append",
+        metavar="NAME",
+        help="the reviews' text; a.b for a nested field; repeat it for several",
+    )
     add("--title-column", metavar="NAME", help="a title to analyse along with the text")
     add("--id-column", metavar="NAME", help="the reviews' ids, or `none`")
     add("--date-column", metavar="NAME", help="the reviews' dates, or `none`")

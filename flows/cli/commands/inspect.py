@@ -63,6 +63,7 @@ def show(result: dict[str, Any], console: Console) -> None:
         }
         facts["separator"] = file["separator"] and repr(file["separator"])
         facts |= {f"{role} column": name or "(none)" for role, name in file["columns"].items()}
+        facts["text column"] = ", ".join(file["text_columns"])
         facts["other columns"] = ", ".join(file["other_columns"])
         _print_facts(facts | {"rows": f"{file['rows']:,}"}, console)
     console.print("Rows", style="bold")
