@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from absa_core.grouping.opinions import group_opinions
 from absa_core.records import POLARITIES
 from absa_core.report.reasons.rises import find_rises
 from absa_core.report.tally import ReviewFacts
 
 MIN_REVIEWS = 3
+
+_LEADING = ["aspect", "sentiment", "reason", "reviews"]
+_TRAILING = ["also", "terms", "opinion", "target"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,32 +26,43 @@ class Reasons:
 
     `members` has an entry for each row of `ReviewFacts.findings` that gives a reason, under that
     row's label: the label of the reason in `table`. Names repeat across aspects; labels do not.
+
+    `encoder` names the sentence encoder for the reviews' language, and `encoded` says whether it
+    was on this machine. Without it, only wordings that share their words are merged.
     """
 
     table: pd.DataFrame
     members: pd.Series
+    encoder: str
+    encoded: bool
 
 
-def find_reasons(facts: ReviewFacts) -> Reasons:
+def find_reasons(facts: ReviewFacts, earlier: pd.DataFrame | None = None) -> Reasons:
+    """A reason keeps the name that it has in `earlier`, the table of a run on fewer reviews."""
     findings = facts.findings
-    loose = findings["aspect"].isna() & (findings["tone"] == "negative")
-    said = findings[findings["sentiment"].isin(POLARITIES) | loose]
-    words = said["opinion"].astype("string").fillna("") + " " + said["target_key"].fillna("")
-    said = said.assign(
-        reason=words.str.lower().str.strip(), sentiment=said["sentiment"].fillna("negative")
+    sentiment = findings["sentiment"].astype("string").fillna(findings["tone"].astype("string"))
+    groups = group_opinions(findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES)], earlier)
+
+    reviews = findings["review"].groupby(groups.members).nunique()
+    table = groups.table.assign(reviews=reviews).dropna(subset="reviews").astype({"reviews": int})
+    table = table[table["reviews"] >= MIN_REVIEWS].sort_values(
+        ["sentiment", "vague", "reviews", "reason"], ascending=[True, True, False, True]
     )
-    groups = said[said["reason"] != ""].groupby(["aspect", "sentiment", "reason"], dropna=False)
-    table = groups["review"].nunique().reset_index(name="reviews").assign(vague=False)
-    table = table[table["reviews"] >= MIN_REVIEWS]
-    table = table.sort_values(["sentiment", "vague", "reviews"], ascending=[True, True, False])
-    labels = pd.Series(range(len(table)), table.index)
-    members = groups.ngroup().map(labels).dropna().astype(int)
+    members = groups.members.map(pd.Series(range(len(table)), table.index)).dropna().astype(int)
     table = table.reset_index(drop=True)
+
+    giving = reviews_giving(facts, members)
     table["per_100"] = 100 * table["reviews"] / max(len(facts.reviews), 1)
-    giving = pd.DataFrame({"reason": members, "review": findings["review"][members.index]})
-    giving = giving.drop_duplicates().join(facts.reviews[["period", "rating"]], on="review")
     table["rating"] = giving.groupby("reason")["rating"].mean()
-    complaints = table.index[table["sentiment"] == "negative"]
-    rises = find_rises(giving[giving["reason"].isin(complaints)], facts.reviews["period"])
+    complaints = giving[giving["reason"].isin(table.index[table["sentiment"] == "negative"])]
+    rises = find_rises(complaints, facts.reviews["period"])
     table = table.assign(flagged=table.index.isin(rises.index)).join(rises)
-    return Reasons(table, members)
+    columns = [*_LEADING, *table.columns.drop([*_LEADING, *_TRAILING]), *_TRAILING]
+    return Reasons(table[columns], members, groups.encoder, groups.encoded)
+
+
+def reviews_giving(facts: ReviewFacts, members: pd.Series) -> pd.DataFrame:
+    """A row for each `reason` and `review` that gives it, with its period, segment and rating."""
+    giving = pd.DataFrame({"reason": members, "review": facts.findings["review"][members.index]})
+    context = facts.reviews[["period", "segment", "rating"]]
+    return giving.drop_duplicates().join(context, on="review")

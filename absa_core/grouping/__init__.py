@@ -1,0 +1,1 @@
+"""Group opinions that say the same thing, and name each group in the customers' words."""

@@ -1,0 +1,89 @@
+"""Average-linkage clusters of phrases, in time that grows with their number, not its square.
+
+The commonest phrases are clustered, and each other one joins the cluster that it is most like.
+Those that join none are cut into blocks of similar ones, and each block is clustered.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from absa_core.common.arrays import Flags, Floats, Ints
+
+BLOCK = 1_200
+MAX_LEFT_OVER = 20_000
+NONE = -1
+_APART = 1e9
+"""A distance that no average over a block can bring within reach."""
+
+
+def cluster(
+    vectors: Callable[[Ints], Floats], poles: sparse.csr_array, likeness: float, *, thorough: bool
+) -> Ints:
+    """A label for each phrase; the phrases come commonest first.
+
+    `vectors` gives those of some phrases. Two phrases at opposite `poles` never share a label.
+    Unless `thorough`, a rare phrase that joins no cluster gets `NONE`.
+    """
+    count = poles.shape[0]
+    labels = np.full(count, NONE)
+    common = np.arange(min(count, BLOCK))
+    placed = vectors(common)
+    labels[common] = _agglomerate(placed, poles[common], likeness)
+    members = _indicator(labels[common])
+    # The mean likeness to a cluster's members is the product with their mean.
+    means = (members @ placed) / members.sum(axis=1)[:, None]
+    sides = members @ poles[common]
+    for start in range(BLOCK, count, 4 * BLOCK):
+        rows = np.arange(start, min(start + 4 * BLOCK, count))
+        near = np.where(_opposed(poles[rows], sides), -1, vectors(rows) @ means.T)
+        labels[rows] = np.where(near.max(axis=1) >= likeness, near.argmax(axis=1), NONE)
+    labels[_outvoted(labels, poles)] = NONE
+    if thorough and len(left := np.flatnonzero(labels == NONE)[:MAX_LEFT_OVER]):
+        placed = vectors(left)
+        for block in _blocks(placed, np.arange(len(left))):
+            found = _agglomerate(placed[block], poles[left[block]], likeness)
+            labels[left[block]] = labels.max() + 1 + found
+    return labels
+
+
+def _agglomerate(vectors: Floats, poles: sparse.csr_array, likeness: float) -> Ints:
+    if len(vectors) < 2:
+        return np.zeros(len(vectors), int)
+    distances = np.where(_opposed(poles, poles), _APART, np.maximum(1 - vectors @ vectors.T, 0))
+    tree = linkage(squareform(distances, checks=False), "average")
+    return np.asarray(fcluster(tree, 1 - likeness, "distance") - 1)
+
+
+def _opposed(some: sparse.csr_array, others: sparse.csr_array) -> Flags:
+    clashes = (some > 0) @ (others < 0).T + (some < 0) @ (others > 0).T
+    return np.asarray(clashes.toarray(), bool)
+
+
+def _outvoted(labels: Ints, poles: sparse.csr_array) -> Ints:
+    """Opposites can both join a cluster that took no side. The first to join decides."""
+    entries = poles.tocoo()
+    keys = labels[entries.row] * poles.shape[1] + entries.col
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return np.asarray(entries.row[entries.data != entries.data[firsts][places]])
+
+
+def _indicator(labels: Ints) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))))
+
+
+def _blocks(vectors: Floats, rows: Ints) -> Iterator[Ints]:
+    """Halve along the direction in which the vectors differ most, until the parts are small."""
+    if len(rows) <= BLOCK:
+        yield rows
+        return
+    centred = vectors[rows] - vectors[rows].mean(axis=0)
+    direction = centred[0]
+    for _ in range(5):
+        direction = (centred @ direction) @ centred
+        direction /= max(np.linalg.norm(direction), 1e-9)
+    for half in np.array_split(rows[np.argsort(centred @ direction, kind="stable")], 2):
+        yield from _blocks(vectors, half)
