@@ -1,7 +1,7 @@
 """What users hand in beside their reviews, once it has been read and checked."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 POLARITIES = ("positive", "negative")
@@ -18,6 +18,7 @@ class Seeds:
 
     aspects: Mapping[str, tuple[str, ...]]
     sentiments: Mapping[str, tuple[str, ...]]
+    about: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,7 @@ from absa_core.storage.schemas import with_provenance
 FORMAT_VERSION = 1
 TABLES = ("opinions", "reviews", "aspects")
 REPORT_FILE = "report.html"
+REASONS_FILE = "reasons.parquet"
 
 _STATE_FILE = "edition.json"
 
@@ -86,7 +87,7 @@ class Dataset:
             tables = (opinions, by_review(reviews, opinions), by_aspect(reviews, opinions))
             for table_name, table in zip(TABLES, tables, strict=True):
                 _write_months(table, new / table_name, name, edition.provenance)
-        _write_report(new, edition.by)
+        _write_report(new, edition.by, self.current / REASONS_FILE)
         (new / _STATE_FILE).write_text(json.dumps(state | {"files": self._files(new)}))
         self._switch_to(new)
         return True
@@ -166,16 +167,20 @@ def _write_months(table: pa.Table, folder: Path, name: str, provenance: dict[str
         pq.write_table(table.filter(pc.equal(months, month)), partition / name, compression="zstd")
 
 
-def _write_report(edition: Path, by: str) -> None:
+def _write_report(edition: Path, by: str, reasons: Path) -> None:
     """A report that cannot be drawn must not hold the tables back."""
     from absa_core.report.page import write_report
 
+    earlier = pq.read_table(reasons).to_pandas() if reasons.exists() else None
     for column in dict.fromkeys([by or None, None]):
         try:
-            write_report(edition / "opinions", edition / REPORT_FILE, by=column)
+            summary = write_report(
+                edition / "opinions", edition / REPORT_FILE, by=column, earlier_reasons=earlier
+            )
         except InputError as error:
             warnings.warn(
                 f"The report is {'not split' if column else 'left out'}. {error}", stacklevel=1
             )
         else:
+            summary.reasons.to_parquet(edition / REASONS_FILE, index=False)
             return

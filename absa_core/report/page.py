@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import jinja2
+import pandas as pd
 from markupsafe import Markup
 
 from absa_core.errors import InputError
@@ -36,14 +37,15 @@ def write_report(
     period: str | None = None,
     keep_duplicates: bool = False,
     title: str | None = None,
+    earlier_reasons: pd.DataFrame | None = None,
 ) -> Summary:
     """Write the page and return its figures; the arguments are those of `summarize`."""
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, but {out} is not. End the name in .html.")
     table = as_opinions(opinions)
     counted = tally(table, by, period, keep_duplicates)
-    themes, theme_members = find_themes(counted)
-    reasons = find_reasons(counted)
+    reasons = find_reasons(counted, earlier_reasons)
+    themes, theme_members = find_themes(counted, reasons)
     summary = summary_of(counted, themes, reasons.table)
     scripts = [
         files(package).joinpath(name).read_text(encoding="utf-8")

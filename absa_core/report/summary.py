@@ -43,14 +43,17 @@ def summarize(
     by: str | None = None,
     period: str | None = None,
     keep_duplicates: bool = False,
+    earlier_reasons: pd.DataFrame | None = None,
 ) -> Summary:
     """Add up a table of opinions, or the file or folder that holds one.
 
     `by` names a column whose values are compared as segments. `period` is `week`, `month` or
-    `year`, and follows from the dates if left out.
+    `year`, and follows from the dates if left out. Reasons keep the names that they have in
+    `earlier_reasons`, the `reasons` of an earlier summary.
     """
     counted = tally(as_opinions(opinions), by, period, keep_duplicates)
-    return summary_of(counted, find_themes(counted)[0], find_reasons(counted).table)
+    reasons = find_reasons(counted, earlier_reasons)
+    return summary_of(counted, find_themes(counted, reasons)[0], reasons.table)
 
 
 def summary_of(counted: ReviewFacts, themes: pd.DataFrame, reasons: pd.DataFrame) -> Summary:

@@ -1,6 +1,6 @@
 """Write an aspects.yaml, and the templates to start one from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import yaml
@@ -31,12 +31,23 @@ def check_free(path: Path, force: bool) -> None:
 
 def write_aspects(seeds: Seeds, path: Path) -> None:
     """The default sentiment seeds are left out, so that a short file stays short."""
-    sections: dict[str, Mapping[str, Sequence[str]]] = {"aspects": seeds.aspects}
+    text = f"{_HEADER}aspects:\n{aspect_entries(seeds)}"
     if seeds.sentiments != DEFAULT_SENTIMENTS:
-        sections["sentiments"] = seeds.sentiments
-    document = {key: {name: list(it[name]) for name in it} for key, it in sections.items()}
-    text = yaml.safe_dump(
+        text += _yaml({"sentiments": {name: list(it) for name, it in seeds.sentiments.items()}})
+    with atomic_file(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def aspect_entries(seeds: Seeds) -> str:
+    """The lines that go under `aspects:`."""
+    entries = {
+        name: {"about": seeds.about[name], "seeds": list(it)} if name in seeds.about else list(it)
+        for name, it in seeds.aspects.items()
+    }
+    return _yaml({"aspects": entries}).partition("\n")[2]
+
+
+def _yaml(document: Mapping[str, object]) -> str:
+    return yaml.safe_dump(
         document, sort_keys=False, default_flow_style=None, allow_unicode=True, width=100
     )
-    with atomic_file(path) as partial:
-        partial.write_text(_HEADER + text, encoding="utf-8")
