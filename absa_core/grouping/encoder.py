@@ -90,7 +90,9 @@ class SentenceEncoder:
 
     def _norm(self, states: Floats, name: str) -> Floats:
         states -= states.mean(axis=1, keepdims=True)
-        states /= np.sqrt((states * states).mean(axis=1, keepdims=True) + self.config["layer_norm_eps"])
+        states /= np.sqrt(
+            (states * states).mean(axis=1, keepdims=True) + self.config["layer_norm_eps"]
+        )
         states *= self.weights[f"{name}.LayerNorm.weight"]
         states += self.weights[f"{name}.LayerNorm.bias"]
         return states

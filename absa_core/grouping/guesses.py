@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from absa_core.common.arrays import Flags, Floats, Ints, Ragged, ranges
+from absa_core.common.arrays import Flags, Floats, Ints, ranges
 from absa_core.grouping.languages import ENGLISH, language
 from absa_core.text import english
 from absa_core.text.sentences import split
@@ -62,7 +62,9 @@ class _Sentences:
         near = inside | ~spanned[rows]
         return rows[near], places[near], np.where(spanned[rows], distances, REACH)[near]
 
-    def spans(self, index: pd.Index, rows: Ints, firsts: Ints, lasts: Ints, name: str) -> pd.DataFrame:
+    def spans(
+        self, index: pd.Index, rows: Ints, firsts: Ints, lasts: Ints, name: str
+    ) -> pd.DataFrame:
         # "n't" is no word by itself.
         joined = self.corpus.ends[firsts - 1] == self.corpus.starts[firsts]
         firsts = firsts - (joined & self.among({"not"})[self.ids[firsts]] & (firsts > 0))
@@ -105,21 +107,25 @@ def guess_opinions(rows: pd.DataFrame) -> pd.DataFrame:
 def _adjectives(text: _Sentences) -> Flags:
     """Words that often follow "very", or follow "was" and end the clause; "was seated" is none."""
     ends = np.append(text.among(_STOPS | {"and"}), True)[text.corpus.sentences.shifted(1, -1)]
-    graded = text.follows(english.INTENSIFIERS - {"so", "really"}) | text.follows({"so", "really", "bit"}) & ends
+    graded = (
+        text.follows(english.INTENSIFIERS - {"so", "really"})
+        | text.follows({"so", "really", "bit"}) & ends
+    )
     judging = graded | text.follows(english.COPULAS) & ends
     uses = text.corpus.counts()
     judged, grades = (np.bincount(text.ids, it, len(uses)) for it in (judging, graded))
     content = np.array([language(ENGLISH).is_content(word) for word in text.corpus.words], bool)
-    return np.asarray((judged >= MIN_JUDGING * uses) & (grades >= np.floor(MIN_GRADED * uses)) & content)
+    return np.asarray(
+        (judged >= MIN_JUDGING * uses) & (grades >= np.floor(MIN_GRADED * uses)) & content
+    )
 
 
 def guess_targets(rows: pd.DataFrame) -> pd.DataFrame:
     """The noun nearest to each row's opinion words, unless they hold one themselves."""
     text = _Sentences(rows)
     row, place, distance = text.around(rows["opinion_start"], rows["opinion_end"])
-    nouns = _nouns(text, rows["language"].unique().tolist())[text.ids]
+    nouns = _nouns(text, rows["language"].unique().tolist())
     usable = nouns[place]
-    # A noun that the opinion words are about mostly stands before them.
     row, place, distance = row[usable], place[usable], distance[usable]
     outside = ~np.isin(row, row[distance == 0]) | _is_short(rows)[row] & (distance > 0)
     row, first = _best(row[outside], place[outside], -distance[outside].astype(float))
@@ -139,19 +145,18 @@ def _is_short(rows: pd.DataFrame) -> Flags:
 
 
 def _nouns(text: _Sentences, codes: list[str]) -> Flags:
+    """Flag the tokens before a copula, and all those of words that often follow an article."""
     tongues = [language(code) for code in codes]
     words = text.corpus.words
     after_article = text.follows({word for it in tongues for word in it.articles})
-    uses = np.bincount(text.ids, after_article, len(words))
-    nouns = (uses >= 0.4 * text.corpus.counts()) & (ENGLISH not in codes or len(codes) > 1)
+    nouns = np.bincount(text.ids, after_article, len(words)) >= 0.4 * text.corpus.counts()
     if ENGLISH in codes:
         vocabulary = Vocabulary.of(words)
         things = find_things(vocabulary.words(text.corpus), vocabulary, 1)
         nouns |= np.isin(vocabulary.look_up(words), things)
-    telling = [
-        all(it.is_content(word) and it.stem(word) not in it.vague for it in tongues) for word in words
-    ]
-    return np.asarray(nouns & np.array(telling, bool))
+    subjects = text.follows({word for it in tongues for word in it.copulas}, step=-1)
+    telling = [all(it.names_something(word) for it in tongues) for word in words]
+    return np.asarray((nouns[text.ids] | subjects) & np.array(telling, bool)[text.ids])
 
 
 def _best(rows: Ints, places: Ints, scores: Floats) -> tuple[Ints, Ints]:

@@ -47,6 +47,9 @@ class Language:
     def is_content(self, word: str) -> bool:
         return word not in self.function_words and any(map(str.isalpha, word))
 
+    def names_something(self, word: str) -> bool:
+        return self.is_content(word) and self.stem(word) not in self.vague
+
 
 @cache
 def language(code: str) -> Language:

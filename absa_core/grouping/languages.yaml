@@ -4,6 +4,7 @@
 # fillers    change no complaint: "was really rude" is "rude"
 # negators   deny the next word
 # lacks      say that the next word is wanting: "needs salt"
+# function_words  others that name nothing, but may change a complaint: "too"
 # articles   often stand before a noun
 # copulas    join a thing to an adjective
 # good, bad  judge without saying why; the first of each names such reasons
@@ -65,6 +66,7 @@ es:
   articles: el la los las un una unos unas mi su
   copulas: es son era eran fue fueron esta estan estaba estaban estuvo
   negators: "no nunca nada sin ni jamas nadie"
+  function_words: demasiado demasiada mucho mucha mas de del en a al con por para pero
   lacks: poco poca falta faltaba
   good: buen bueno bien excelente genial perfecto mejor recomiendo recomendable gusto
   bad: mal malo peor pesimo horrible terrible fatal decepcion decepcionante
@@ -82,6 +84,7 @@ fr:
   articles: le la les un une des du mon ma notre
   copulas: est sont etait etaient c'est c'etait
   negators: pas jamais rien sans aucun aucune ni
+  function_words: trop beaucoup plus de en au aux avec pour dans sur mais
   lacks: peu manque manquait
   good: bon bonne bien excellent parfait top meilleur recommande
   bad: mauvais pire nul horrible decu decevant deception eviter fuir dommage
@@ -99,6 +102,7 @@ de:
   articles: der die das den dem ein eine einen mein meine unser
   copulas: ist sind war waren
   negators: nicht kein keine keinen nie niemals nichts ohne
+  function_words: zu viel mehr genug in im mit von fur auf an am aber
   lacks: wenig kaum
   good: gut super toll prima perfekt empfehlen
   bad: schlecht schrecklich enttauscht enttauschend
@@ -115,6 +119,7 @@ it:
   articles: il lo la i gli le un una uno
   copulas: e sono era erano
   negators: non mai niente nulla senza nessuno nessun
+  function_words: troppo piu di da in a con per ma
   lacks: poco manca
   good: buono bene ottimo eccellente perfetto consiglio
   bad: pessimo male cattivo orribile deluso
@@ -125,6 +130,7 @@ pt:
   articles: o a os as um uma meu minha
   copulas: e sao era eram foi estava estavam
   negators: nao nunca nada sem nem nenhum
+  function_words: demais demasiado mais de do da em com por para mas
   lacks: pouco falta
   good: bom boa otimo excelente perfeito recomendo
   bad: ruim mau pessimo horrivel
@@ -135,6 +141,7 @@ nl:
   articles: de het een mijn onze
   copulas: is zijn was waren
   negators: niet geen nooit niets zonder
+  function_words: te veel meer genoeg in met van voor op aan maar
   lacks: weinig
   good: goed prima top perfect geweldig aanrader
   bad: slecht vreselijk teleurgesteld

@@ -75,7 +75,9 @@ class Namer:
     def terms(self, phrases: Phrases, count: int) -> list[str]:
         """What the phrases are about, commonest first: their targets, or failing that words."""
         uses: Counter[str] = Counter()
-        for opinion, target, times in zip(phrases.opinions, phrases.targets, phrases.uses, strict=True):
+        for opinion, target, times in zip(
+            phrases.opinions, phrases.targets, phrases.uses, strict=True
+        ):
             thing, said = self.wordings[target], self.wordings[opinion]
             telling = (it for it in said.words if said.language.stem(it) not in said.language.vague)
             for term in telling if thing.vague else [" ".join(thing.words)]:
@@ -112,7 +114,9 @@ class Namer:
         likeness[np.arange(len(candidates)), np.arange(len(candidates))] = 1
         covered = ((likeness >= SAME_KIND) | (numbers == self.whole)) @ uses / uses.sum()
         covered[candidates == self.whole] = 1
-        fits = (1 - covered <= (1 - COVERED) * ease**0.7) & (uses.sum() * ease >= MIN_TARGETED * total)
+        fits = (1 - covered <= (1 - COVERED) * ease**0.7) & (
+            uses.sum() * ease >= MIN_TARGETED * total
+        )
         fits &= uses[:CANDIDATES] * ease >= 0.05 * uses.sum()
         particular = fits & (candidates != self.whole)
 

@@ -68,7 +68,10 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
     main = str(rows["language"].mode().get(0, ENGLISH))
     named = [rows["aspect"].drop_duplicates(), earlier["opinion"], earlier["target"]]
     numbers, wordings = read_wordings(
-        pd.concat([it.astype("string") for it in (rows["opinion"], rows["target"], *named)], ignore_index=True),
+        pd.concat(
+            [it.astype("string") for it in (rows["opinion"], rows["target"], *named)],
+            ignore_index=True,
+        ),
         pd.Series([*rows["language"].tolist() * 2, *[main] * sum(map(len, named))], dtype="string"),
     )
     sizes = [len(rows), len(rows), *map(len, named)]
@@ -85,7 +88,9 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
     members = np.full(len(rows), NONE)
     for aspect, whole in zip(named[0], wholes.tolist(), strict=True):
         own = rows[rows["aspect"] == aspect]
-        usual = np.bincount(own["target"], minlength=len(wordings)) / max((own["target"] > 0).sum(), 1)
+        usual = np.bincount(own["target"], minlength=len(wordings)) / max(
+            (own["target"] > 0).sum(), 1
+        )
         for sentiment in POLARITIES if aspect else ["negative"]:
             before = earlier[(earlier["aspect"] == aspect) & (earlier["sentiment"] == sentiment)]
             names = {(it.opinion, it.target): it.reason for it in before.itertuples()}
@@ -148,7 +153,9 @@ class _Space:
         targets = pd.Series(phrases.uses).groupby(phrases.targets).sum()
         targets = targets.sort_values(ascending=False, kind="stable").index.to_numpy()
         no_poles = self.poles[np.zeros(len(targets), int)]
-        labels = cluster(lambda rows: self.vectors[targets[rows]], no_poles, VAGUE_LIKENESS, thorough=False)
+        labels = cluster(
+            lambda rows: self.vectors[targets[rows]], no_poles, VAGUE_LIKENESS, thorough=False
+        )
         return np.asarray(pd.Series(labels, targets)[phrases.targets].to_numpy())
 
 
@@ -173,7 +180,9 @@ class _Name(NamedTuple):
 def _credible(rows: pd.DataFrame, sentiment: str, space: _Space) -> pd.DataFrame:
     """An aspect's rows of one sentiment, but for those whose words say the other."""
     chosen = rows[rows["sentiment"] == sentiment]
-    agreeing, uses = (np.bincount(it["opinion"], minlength=len(space.wordings)) for it in (chosen, rows))
+    agreeing, uses = (
+        np.bincount(it["opinion"], minlength=len(space.wordings)) for it in (chosen, rows)
+    )
     contrary = space.verdicts == (1 if sentiment == "negative" else -1)
     credible = (agreeing >= MIN_AGREEMENT * uses) & ~contrary
     credible[0] = True
@@ -199,6 +208,7 @@ def _groups(rows: pd.DataFrame, space: _Space, namer: Namer, sentiment: str) -> 
         uses = clusters.reduce(np.add, phrases.uses[clusters.values])
         for label in np.flatnonzero(uses[1:] >= MIN_USES) + 1:
             own = clusters.values[clusters.bounds[label] : clusters.bounds[label + 1]]
+            parts: list[tuple[Ints, int, int]]
             if vague:
                 parts = [(np.arange(len(own)), 0, namer.thing(phrases.take(own)))]
             else:
@@ -206,7 +216,9 @@ def _groups(rows: pd.DataFrame, space: _Space, namer: Namer, sentiment: str) -> 
             for part, opinion, target in parts:
                 if opinion or target:
                     said = own[part]
-                    yield _Group(places[by_phrase.take(said).values], phrases.take(said), opinion, target)
+                    yield _Group(
+                        places[by_phrase.take(said).values], phrases.take(said), opinion, target
+                    )
 
 
 def _name(group: _Group, space: _Space, namer: Namer, verdict: str) -> _Name:
@@ -238,8 +250,12 @@ def _leads(rows: pd.DataFrame, wordings: Sequence[Wording]) -> list[bool]:
     gap = both["target_start"] - both["opinion_end"]
     sentences = both[["sentence", "sentence_start", "target_end", "opinion_start"]].fillna(0)
     linked = [
-        not wordings[opinion].language.copulas.isdisjoint(text[int(a - base) : int(b - base)].split())
-        for opinion, text, base, a, b in zip(both["opinion"], *(sentences[it].tolist() for it in sentences), strict=True)
+        not wordings[opinion].language.copulas.isdisjoint(
+            text[int(a - base) : int(b - base)].split()
+        )
+        for opinion, text, base, a, b in zip(
+            both["opinion"], *(sentences[it].tolist() for it in sentences), strict=True
+        )
     ]
     uses, before, adjoining, predicate = (
         np.bincount(both["opinion"], np.asarray(it, float), len(wordings))

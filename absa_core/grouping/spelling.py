@@ -43,5 +43,7 @@ def _is_slip(word: str, right: str) -> bool:
         return len(word) > 3
     if min(len(word), len(right)) < MIN_LETTERS:
         return False
-    changed = {letter for pair in zip(word, right, strict=False) if len({*pair}) > 1 for letter in pair}
+    changed = {
+        letter for pair in zip(word, right, strict=False) if len({*pair}) > 1 for letter in pair
+    }
     return len(word) != len(right) or sorted(word) == sorted(right) or changed <= set("aeiouy")

@@ -49,11 +49,15 @@ def embed(wordings: Sequence[Wording], worth: Floats, folder: Path | None) -> Ve
     basis = _spelt(stems)
     numbers = {word: number for number, word in enumerate(words)}
     rows = [[numbers[word] for word in wording.words] for wording in wordings]
-    weights = np.where([it in languages[w].vague for w, it in zip(words, stems, strict=True)], VAGUE_WEIGHT, 1)
+    weights = np.where(
+        [it in languages[w].vague for w, it in zip(words, stems, strict=True)], VAGUE_WEIGHT, 1
+    )
     if folder and words:
         encoder = SentenceEncoder(folder)
         ranked = np.argsort(-worth, kind="stable").tolist()
-        whole = [it for it in ranked if " " in wordings[it].key and worth[it] > 1][:ENCODED_WORDINGS]
+        whole = [it for it in ranked if " " in wordings[it].key and worth[it] > 1][
+            :ENCODED_WORDINGS
+        ]
         read = words[:ENCODED_WORDS]
         encoded = encoder.encode([*read, *(wordings[it].text for it in whole)])
         encoded = unit(encoded - _common_part(encoder))

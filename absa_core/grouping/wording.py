@@ -53,7 +53,9 @@ def read_wordings(texts: pd.Series, languages: pd.Series) -> tuple[Ints, list[Wo
     right = corrections(dict(zip(corpus.words, uses.astype(int).tolist(), strict=True)))
     known = [right.get(word, word) for word in corpus.words]
     tokens = [known[number] for number in corpus.sentences.values.tolist()]
-    bounds, starts, ends = (it.tolist() for it in (corpus.sentences.bounds, corpus.starts, corpus.ends))
+    bounds, starts, ends = (
+        it.tolist() for it in (corpus.sentences.bounds, corpus.starts, corpus.ends)
+    )
 
     numbers, found = {"": 0}, [Wording("", "", (), {}, True, 0, language(""))]
     of_spelling = np.zeros(len(spellings), int)
@@ -67,7 +69,9 @@ def read_wordings(texts: pd.Series, languages: pd.Series) -> tuple[Ints, list[Wo
             first = kept[0]
             while first > bounds[row] and ends[first - 1] == starts[first]:
                 first -= 1  # "n't" is no word by itself.
-            text = _FIGURE.sub("…", " ".join(spellings[row][starts[first] : ends[kept[-1]]].split()))
+            text = _FIGURE.sub(
+                "…", " ".join(spellings[row][starts[first] : ends[kept[-1]]].split())
+            )
             found.append(_wording(key, text, words, tongue))
         of_spelling[row] = numbers[key]
     return of_spelling[pairs.ngroup().to_numpy()], found

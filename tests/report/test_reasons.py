@@ -47,7 +47,9 @@ def test_new_and_rising_reasons_are_flagged_with_their_counts(year):
 def test_with_shuffled_dates_hardly_any_report_flags_a_reason():
     rng = random.Random(0)
     days = pd.date_range("2025-01-01", periods=12, freq="MS")
-    giving = [(n, review) for n in range(60) for review in rng.sample(range(1500), 3 + 200 // (n + 1))]
+    giving = [
+        (n, review) for n in range(60) for review in rng.sample(range(1500), 3 + 200 // (n + 1))
+    ]
     giving = pd.DataFrame(giving, columns=["reason", "review"])
     alarms = 0
     for _ in range(60):
@@ -70,8 +72,8 @@ def test_the_page_leads_with_flags_and_says_what_it_lacked(year, tmp_path):
 
 
 ASIDES = {
-    "The parking lot was {too small}.": 6,
-    "The parking lot is {so small}!": 2,
+    "The car park was {too small}.": 6,
+    "The car park is {so small}!": 2,
     "Their website {kept crashing}.": 4,
     "The website was {awful}.": 3,
     "We {will never come back}.": 9,
@@ -83,13 +85,13 @@ def test_complaints_that_fit_no_aspect_are_themes_and_ready_to_be_aspects(tmp_pa
     liked = reviews_of({"The terrace was {sunny}.": 9}, None, "positive")
     summary = write_report(table_of(reviews_of(ASIDES, None) + liked), tmp_path / "report.html")
     assert summary.themes[["theme", "reviews"]].to_numpy().tolist() == [
-        ["parking lot too small", 8],
+        ["car park too small", 8],
         ["website kept crashing", 4],
         ["bad website", 3],
     ]
     lines = re.search(r"<pre.*?>(.*?)</pre>", section(tmp_path / "report.html", "themes"), re.S)[1]
     offered = yaml.safe_load(f"aspects:\n  food: [soup]\n{html.unescape(lines)}")["aspects"]
-    assert list(offered) == ["food", "parking lot", "website"]
+    assert list(offered) == ["food", "car park", "website"]
     assert offered["website"]["about"] == "website kept crashing"
 
 

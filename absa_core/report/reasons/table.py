@@ -41,7 +41,9 @@ def find_reasons(facts: ReviewFacts, earlier: pd.DataFrame | None = None) -> Rea
     """A reason keeps the name that it has in `earlier`, the table of a run on fewer reviews."""
     findings = facts.findings
     sentiment = findings["sentiment"].astype("string").fillna(findings["tone"].astype("string"))
-    groups = group_opinions(findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES)], earlier)
+    groups = group_opinions(
+        findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES)], earlier
+    )
 
     reviews = findings["review"].groupby(groups.members).nunique()
     table = groups.table.assign(reviews=reviews).dropna(subset="reviews").astype({"reviews": int})

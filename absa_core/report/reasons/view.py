@@ -43,7 +43,9 @@ def reasons_content(facts: ReviewFacts, reasons: Reasons) -> Record:
         }
         rows.append(row | details)
     complaining = facts.findings[facts.findings["sentiment"] == "negative"]
-    explained = complaining.index.isin(reasons.members.index[~reasons.members.map(table["vague"]).astype(bool)])
+    explained = complaining.index.isin(
+        reasons.members.index[~reasons.members.map(table["vague"]).astype(bool)]
+    )
     return {
         "complaints": [it for it in rows if it["sentiment"] == "negative"],
         "praise": [it for it in rows if it["sentiment"] == "positive"],
@@ -73,11 +75,15 @@ def themes_as_aspects(themes: list[Record], aspects: Collection[str]) -> str:
 
 def _bars(periods: pd.Series) -> pd.DataFrame:
     """Runs of equally many periods, the last of which ends with the latest, and their reviews."""
-    totals = periods.dropna().value_counts().sort_index().rename_axis("period").reset_index(name="total")
+    totals = (
+        periods.dropna().value_counts().sort_index().rename_axis("period").reset_index(name="total")
+    )
     # A long, thin start would take most of the bars.
     totals = totals[totals["total"].cumsum() > 0.02 * totals["total"].sum()]
     runs = -(np.arange(len(totals))[::-1] // max(-(-len(totals) // BARS), 1))
-    return totals.groupby(runs).agg(start=("period", "min"), end=("period", "max"), total=("total", "sum"))
+    return totals.groupby(runs).agg(
+        start=("period", "min"), end=("period", "max"), total=("total", "sum")
+    )
 
 
 def _trend(periods: pd.Series, bars: pd.DataFrame) -> list[Record]:
@@ -85,7 +91,9 @@ def _trend(periods: pd.Series, bars: pd.DataFrame) -> list[Record]:
     enough = bars["total"] >= MIN_BAR_REVIEWS
     if enough.sum() < 2:
         return []
-    bars = bars.assign(reviews=[int(periods.between(it.start, it.end).sum()) for it in bars.itertuples()])
+    bars = bars.assign(
+        reviews=[int(periods.between(it.start, it.end).sum()) for it in bars.itertuples()]
+    )
     rates = (bars["reviews"] / bars["total"]).where(enough)
     heights = (rates / max(rates.max(), 1e-9)).astype(object).where(enough, None)
     return list(bars.assign(height=heights).to_dict("records"))
@@ -101,7 +109,9 @@ def _quotes(rows: pd.DataFrame, reason: Record) -> list[tuple[str, str, str]]:
     """Of readable length and in the name's own words, from different reviews."""
     rows = rows.dropna(subset="sentence").drop_duplicates("review").drop_duplicates("sentence")
     lowered = rows["sentence"].astype("string").str.lower()
-    lacking = sum(~lowered.str.contains(reason[it] or "", regex=False) for it in ("opinion", "target"))
+    lacking = sum(
+        ~lowered.str.contains(reason[it] or "", regex=False) for it in ("opinion", "target")
+    )
     awkward = lacking + np.abs(np.log((lowered.str.len() + 1) / IDEAL_CHARS))
     chosen = rows.loc[awkward.sort_values(kind="stable").index[:QUOTES]]
     return [split_at_target(row) for row in chosen.itertuples()]
