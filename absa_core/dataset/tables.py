@@ -87,7 +87,7 @@ class Dataset:
             tables = (opinions, by_review(reviews, opinions), by_aspect(reviews, opinions))
             for table_name, table in zip(TABLES, tables, strict=True):
                 _write_months(table, new / table_name, name, edition.provenance)
-        _write_report(new, edition.by, self.current / REASONS_FILE)
+        _write_report(new, edition.by)
         (new / _STATE_FILE).write_text(json.dumps(state | {"files": self._files(new)}))
         self._switch_to(new)
         return True
@@ -167,10 +167,12 @@ def _write_months(table: pa.Table, folder: Path, name: str, provenance: dict[str
         pq.write_table(table.filter(pc.equal(months, month)), partition / name, compression="zstd")
 
 
-def _write_report(edition: Path, by: str, reasons: Path) -> None:
+def _write_report(edition: Path, by: str) -> None:
     """A report that cannot be drawn must not hold the tables back."""
     from absa_core.report.page import write_report
 
+    # Reasons keep the names that the edition before gave them.
+    reasons = Dataset(edition.parents[1]).current / REASONS_FILE
     earlier = pq.read_table(reasons).to_pandas() if reasons.exists() else None
     for column in dict.fromkeys([by or None, None]):
         try:
