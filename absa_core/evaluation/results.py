@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 
@@ -36,7 +36,8 @@ class Evaluation:
 
     A score that the file's labels cannot give is left out. `count` is the number of items: texts,
     or targets in a target file. `correct` says for each task which of its items were wholly right,
-    in the file's order, so that two models can be compared item by item.
+    in the file's order, so that two models can be compared item by item. `outcomes` and
+    `fingerprints`, of an opinion file, let a report correct its counts: see `evaluation.outcomes`.
     """
 
     kind: str
@@ -44,6 +45,8 @@ class Evaluation:
     scores: dict[str, Score]
     confusions: dict[str, Confusion]
     correct: dict[str, list[bool]]
+    outcomes: dict[str, list[list[int]]] = field(default_factory=dict)
+    fingerprints: list[str] = field(default_factory=list)
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -60,4 +63,6 @@ class Evaluation:
             scores={name: Score(**score) for name, score in stored["scores"].items()},
             confusions={name: Confusion(**it) for name, it in stored["confusions"].items()},
             correct=stored["correct"],
+            outcomes=stored.get("outcomes", {}),
+            fingerprints=stored.get("fingerprints", []),
         )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from absa_core.errors import InputError
 from absa_core.evaluation.metrics import class_scores
 from absa_core.evaluation.opinions import Found, score_opinions
+from absa_core.evaluation.outcomes import count_outcomes, fingerprints
 from absa_core.evaluation.results import Confusion, Evaluation
 from absa_core.records import Label, LabelledSet, LabelledText
 
@@ -43,7 +44,10 @@ def evaluate(model: Scorable, labelled: LabelledSet) -> Evaluation:
     texts = [item.text for item in items]
     if labelled.kind == "opinions":
         found = _found_by_text(model.analyze(texts), len(texts))
-        return score_opinions([item.labels for item in items], found)
+        gold = [item.labels for item in items]
+        outcomes = count_outcomes(gold, found, model.aspects)
+        scored = score_opinions(gold, found)
+        return replace(scored, outcomes=outcomes, fingerprints=fingerprints(texts))
     return score_sentences(items, model.classify(texts).to_pydict())
 
 

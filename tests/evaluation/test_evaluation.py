@@ -148,3 +148,22 @@ def test_a_file_without_labels_is_refused():
 def test_scoring_loads_no_torch():
     code = "import sys, absa_core.evaluation; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_outcomes_count_each_text_once_an_aspect_and_older_evaluations_have_none():
+    opinions = labelled(
+        "opinions",
+        (Label("food", "negative"), Label("food", "positive")),
+        (Label("food", "positive"),),
+        (),
+        (Label("food", None),),
+    )
+    said = [(0, "food", "negative"), (1, "food", "negative"), (2, "service", "neutral")]
+    result = evaluate(analyzer(*[(*it, None, None, 0.9, 0.9) for it in said]), opinions)
+    assert result.outcomes["food"] == [[1, 0, 0], [0, 0, 1], [0, 0, 1]]
+    assert result.outcomes["service"] == [[2, 1, 0], [0, 0, 0], [0, 0, 0]]
+    stored = json.loads(json.dumps(result.to_json()))
+    assert Evaluation.from_json(stored) == result
+    assert len(stored.pop("fingerprints")) == 4
+    del stored["outcomes"]
+    assert Evaluation.from_json(stored).outcomes == {}
