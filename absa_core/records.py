@@ -9,6 +9,15 @@ SENTIMENTS = (*POLARITIES, "neutral")
 
 
 @dataclass(frozen=True, slots=True)
+class Aspect:
+    """An aspect as its user put it. The seeds, the description or both may be empty."""
+
+    name: str
+    seeds: tuple[str, ...]
+    about: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Seeds:
     """The content of aspects.yaml, in the file's order.
 
@@ -19,6 +28,9 @@ class Seeds:
     aspects: Mapping[str, tuple[str, ...]]
     sentiments: Mapping[str, tuple[str, ...]]
     about: Mapping[str, str] = field(default_factory=dict)
+
+    def described(self) -> list[Aspect]:
+        return [Aspect(name, it, self.about.get(name, "")) for name, it in self.aspects.items()]
 
 
 @dataclass(frozen=True, slots=True)

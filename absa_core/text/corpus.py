@@ -1,7 +1,7 @@
 """Tokenised sentences, and their Parquet form."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +50,12 @@ class Corpus:
         places = self.sentences.positions(rows)
         per_token = self.starts[places], self.ends[places], self.hyphenated[places]
         return Corpus(self.words, self.sentences.take(rows), *per_token, self.reviews[rows])
+
+    def compact(self) -> "Corpus":
+        """The same sentences, with only the words that they use."""
+        used, numbers = np.unique(self.sentences.values, return_inverse=True)
+        words = [self.words[word] for word in used]
+        return replace(self, words=words, sentences=Ragged(numbers, self.sentences.bounds))
 
     def sample(self, size: int, random: np.random.Generator) -> "Corpus":
         return self.take(random.permutation(len(self))[:size])

@@ -27,16 +27,20 @@ def _punkt() -> PunktSentenceTokenizer:
 _PUNKT = _punkt()
 
 
-def split(texts: Sequence[str], *, whole: bool = False) -> Corpus:
-    """Return the sentences of the texts, or with `whole` each text as one row, even if empty."""
+def split(texts: Sequence[str], *, whole: bool = False, rules: int = 1) -> Corpus:
+    """Return the sentences of the texts, or with `whole` each text as one row, even if empty.
+
+    A model names its `rules`, so that it always reads a text as it did in training.
+    """
     slices = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)))[:-1] // _SLICE_CHARS
     firsts = [0, *(np.flatnonzero(np.diff(slices)) + 1).tolist()]
     lasts = [*firsts[1:], len(texts)]
-    return Corpus.join([_split(texts[a:b], a, whole) for a, b in zip(firsts, lasts, strict=True)])
+    parts = zip(firsts, lasts, strict=True)
+    return Corpus.join([_split(texts[a:b], a, whole, rules) for a, b in parts])
 
 
-def _split(texts: Sequence[str], first: int, whole: bool) -> Corpus:
-    tokens = tokenize("\n".join(texts))
+def _split(texts: Sequence[str], first: int, whole: bool, rules: int) -> Corpus:
+    tokens = tokenize("\n".join(texts), rules)
     offsets = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
     by_text = Ragged(tokens.ids, np.searchsorted(tokens.starts, offsets))
     owners = by_text.owners

@@ -44,6 +44,9 @@ _NEGATED = re.compile(
 _STEMS = {"ca": "can", "wo": "will", "ai": "is"}
 _CLITIC = re.compile(rf"(.+?){_APOSTROPHE}(s|re|m|ll|d|ve)", re.IGNORECASE | re.ASCII)
 _SCORE = re.compile(r"(\d{1,2}(?:[.,]\d)?)/(5|10)")
+_BEFORE_A_DATE = re.compile(r"\b(?:on|since|until|till|from|by|before|after|last) $", re.IGNORECASE)
+_AFTER_A_SHARE = re.compile(r" (?:of|full|empty)\b", re.IGNORECASE)
+_BULLETS = frozenset("•●▪◦‣")
 
 
 class Mark(IntEnum):
@@ -73,9 +76,10 @@ class _Piece(NamedTuple):
     tokens: tuple[tuple[str, int, int], ...]
 
 
-def tokenize(text: str) -> Tokens:
+def tokenize(text: str, rules: int = 1) -> Tokens:
+    """From rules 2 on, accents stay, a bullet starts a block, and not every fraction is a score."""
     distinct, order = _pieces(_TAG_WITH_BLANKS.sub(lambda tag: tag[0].replace(" ", "/"), text))
-    pieces = [_read(piece) for piece in distinct]
+    pieces = [_read(piece, rules) for piece in distinct]
     numbers: dict[str, int] = {}
     parts = np.array(
         [
@@ -93,7 +97,22 @@ def tokenize(text: str) -> Tokens:
     # A piece with no token, such as a tag, hands its marks on to the next token.
     token_marks = np.zeros(len(ids) + 1, np.int64)
     np.bitwise_or.at(token_marks, bounds_of(counts)[:-1], marks)
-    return Tokens(list(numbers), ids, offsets + starts, offsets + ends, token_marks[:-1])
+    tokens = Tokens(list(numbers), ids, offsets + starts, offsets + ends, token_marks[:-1])
+    if rules > 1:
+        _keep_fractions(tokens, text)
+    return tokens
+
+
+def _keep_fractions(tokens: Tokens, text: str) -> None:
+    """Undo the reading as a score of "on 3/10" and "4/5 of us", in place."""
+    for at in np.flatnonzero(tokens.marks & int(Mark.SCORE)).tolist():
+        start, end = tokens.starts[at], tokens.ends[at]
+        before = _BEFORE_A_DATE.search(text, max(start - 8, 0), start)
+        if before or _AFTER_A_SHARE.match(text, end):
+            if text[start:end] not in tokens.words:
+                tokens.words.append(text[start:end])
+            tokens.ids[at] = tokens.words.index(text[start:end])
+            tokens.marks[at] &= ~int(Mark.SCORE)
 
 
 def _pieces(text: str) -> tuple[list[str], Ints]:
@@ -112,7 +131,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=100_000)
-def _read(piece: str) -> _Piece:
+def _read(piece: str, rules: int) -> _Piece:
     body = piece.removeprefix(" ")
     start = len(piece) - len(body)
     if not body or body[0].isspace():
@@ -122,6 +141,8 @@ def _read(piece: str) -> _Piece:
     if body.startswith("<") and len(body) > 1:
         block = re.match(rf"</?(?:{_BLOCK_TAGS})\b", body, re.IGNORECASE) is not None
         return _Piece(len(piece), int(Mark.NEW_BLOCK * block), ())
+    if rules > 1 and body in _BULLETS:
+        return _Piece(len(piece), int(Mark.NEW_BLOCK), ())
     if piece == "-":
         # Dropped inside a compound, so that "stir-fry" and "stir fry" are the same words.
         return _Piece(1, int(Mark.HYPHEN), ())
@@ -133,9 +154,9 @@ def _read(piece: str) -> _Piece:
     if match := _NEGATED.fullmatch(body):
         words = _STEMS.get(match[1].lower(), match[1].lower()), "not"
     elif match := _CLITIC.fullmatch(body):
-        words = _normal(match[1]), f"'{match[2].lower()}"
+        words = _normal(match[1], rules), f"'{match[2].lower()}"
     else:
-        word = _normal(body)
+        word = _normal(body, rules)
         return _Piece(len(piece), int(marks), ((word, start, len(piece)),) if word else ())
     middle = start + match.end(1)
     tokens = (words[0], start, middle), (words[1], middle, len(piece))
@@ -152,11 +173,12 @@ def _verdict(body: str) -> str | None:
     return "excellent" if share >= 0.7 else "average" if share >= 0.5 else "terrible"
 
 
-def _normal(body: str) -> str:
+def _normal(body: str, rules: int) -> str:
     if body[:1] in ".!?…":
         if "?" in body or "!" in body:
             return "?" if "?" in body else "!"
         return "..." if body.startswith(("..", "…")) else "."
-    # Accents and invisible characters go, so that "crème" is "creme".
-    letters = unicodedata.normalize("NFKD", html.unescape(body).replace("’", "'")).lower()
+    # Invisible characters go. Under rules 1 so do accents, and "crème" is "creme".
+    form = "NFKC" if rules > 1 else "NFKD"
+    letters = unicodedata.normalize(form, html.unescape(body).replace("’", "'")).lower()
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf", "Cc", "Zs"))

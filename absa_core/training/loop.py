@@ -38,12 +38,13 @@ def epochs(
     progress: Progress = no_progress,
     *,
     l2: float = 0,
+    clip: float = 0,
 ) -> Iterator[float]:
     """Train on `count` examples, and yield the mean loss after each epoch, in evaluation mode.
 
     An epoch is one pass, but at most `max_epoch_examples` drawn afresh, and no fewer batches than
     `min_epoch_steps`. The rate warms up briefly and then falls to zero. `l2` weighs the sum of
-    squared parameters in the loss; the optimiser adds its gradient.
+    squared parameters in the loss; the optimiser adds its gradient. `clip` caps the gradient.
     """
     size = min(schedule.batch_size, count)
     steps = max(-(-min(count, schedule.max_epoch_examples) // size), schedule.min_epoch_steps)
@@ -61,6 +62,8 @@ def epochs(
             optimiser.zero_grad()
             loss = loss_of(batch)
             loss.backward()
+            if clip:
+                nn.utils.clip_grad_norm_(trained, clip)
             optimiser.step()
             losses.append(loss.detach())
             progress(share)

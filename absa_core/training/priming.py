@@ -1,0 +1,127 @@
+"""Remake a shipped adapter from the primer: `python -m absa_core.training.priming NAME FILE`."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import torch
+from rich.progress import Progress as ProgressBar
+from scipy.special import softmax
+from torch import Tensor
+
+from absa_core.common.arrays import Floats, Ints, unit
+from absa_core.common.progress import Progress
+from absa_core.config import Schedule, resolve_runtime
+from absa_core.networks.primed import BiEncoder, Judge, Primed, describe
+from absa_core.records import Aspect
+from absa_core.teaching.primer import Domain, read_primer
+from absa_core.teaching.supervision import Supervision, supervision
+from absa_core.text.corpus import Corpus
+from absa_core.text.sentences import split
+from absa_core.training.loop import epochs, seeded
+from absa_core.training.loss import opinion_loss
+
+_SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@dataclass(frozen=True, slots=True)
+class Priming:
+    network: type[Primed]
+    base: str
+    layers: int
+    rank: int
+    language: str
+    epochs: int
+    rate: float
+
+
+PRIMINGS = {
+    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 5, 16, "en", 1, 1e-3),
+    "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, "en", 4, 2e-3),
+}
+BATCH = 12
+
+
+def vary(aspect: Aspect, random: np.random.Generator) -> Aspect:
+    """The aspect as some user would give it: by seeds, by a description, by both or by name."""
+    seeded_, described = [(1, 0), (0, 1), (1, 1), (0, 0)][random.choice(4, p=[0.7, 0.15, 0.1, 0.05])]
+    seeds = random.permutation(aspect.seeds)[: seeded_ * random.integers(2, 6)]
+    return replace(aspect, seeds=tuple(seeds.tolist()), about=aspect.about * described)
+
+
+def prime(
+    plan: Priming, domains: Sequence[Domain], device: str, random: np.random.Generator, tell: Progress
+) -> tuple[Primed, list[float]]:
+    """Returns the network, and each epoch's loss."""
+    network = plan.network(plan.base, plan.layers, plan.rank).to(device)
+    parts = [supervision(it.labels, [aspect.name for aspect in it.aspects]) for it in domains]
+    # A batch is of one domain, whose descriptions the bi-encoder then reads once.
+    batches: list[tuple[int, Ints, Ints | None]] = []
+    plain = BiEncoder(_SENTENCE_ENCODER, 1, 1).to(device) if plan.network is Judge else None
+    for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
+        for _ in range(plan.epochs):
+            rows, asked = np.arange(len(part)), None
+            if plain:
+                rows, asked = _pairs(part, _similarity(plain, part, domain.aspects), random)
+            for chosen in np.array_split(random.permutation(len(rows)), len(rows) // BATCH):
+                batches.append((at, rows[chosen], None if asked is None else asked[chosen]))
+
+    def loss_of(chosen: Ints) -> Tensor:
+        at, rows, asked = batches[chosen[0]]
+        batch, aspects = parts[at].take(rows), domains[at].aspects
+        if asked is not None:
+            varied = [vary(aspects[it], random) for it in asked]
+            logits = network(batch.texts, batch.corpus, varied)
+            return opinion_loss(logits, batch.about(asked[:, None]))
+        # Opinions on an aspect that is left out teach what "unlisted" means.
+        kept = random.permutation(len(aspects))[: max(3, len(aspects) - random.integers(3))]
+        logits = network(batch.corpus.compact(), [vary(aspects[it], random) for it in kept])
+        return opinion_loss(logits, batch.about(np.tile(kept, (len(rows), 1))))
+
+    steps = len(batches)
+    schedule = Schedule(batch_size=1, rate=plan.rate, min_epoch_steps=1, max_epoch_examples=steps)
+    return network, list(epochs(network, loss_of, steps, schedule, random, tell, clip=2.0))
+
+
+@torch.inference_mode()
+def _similarity(encoder: BiEncoder, part: Supervision, aspects: Sequence[Aspect]) -> Floats:
+    def vectors(corpus: Corpus) -> Floats:
+        return unit(corpus.sentences.reduce(np.add, encoder.states(corpus).cpu().numpy()))
+
+    rows = np.array_split(np.arange(len(part)), 6)
+    sentences = np.concatenate([vectors(part.corpus.take(it).compact()) for it in rows])
+    return sentences @ vectors(split([describe(it) for it in aspects], whole=True, rules=2)).T
+
+
+def _pairs(part: Supervision, similarity: Floats, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """Each sentence with its own aspects, and most with a near miss, as a shortlist would give."""
+    asked = part.presence[:, :-1] > 0
+    odds = softmax(np.where(asked, -1, similarity) / 0.04, axis=1)
+    misses = (odds / random.exponential(size=odds.shape)).argmax(1)
+    rows = np.flatnonzero(~asked.any(1) | (random.random(len(asked)) < 0.7))
+    asked[rows, misses[rows]] = True
+    sentences, aspects = np.nonzero(asked)
+    return sentences, aspects
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=PRIMINGS)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--threads", type=int)
+    args = parser.parse_args()
+    plan, (threads, device) = PRIMINGS[args.name], resolve_runtime(args.threads, "auto")
+    with seeded(0, threads) as random, ProgressBar() as bar:
+        task = bar.add_task(args.name, total=1)
+        network, losses = prime(
+            plan, read_primer(plan.language), device, random, lambda it: bar.update(task, completed=it)
+        )
+    network.write(args.file)
+    print(f"Wrote {args.file}. The mean loss was {losses[0]:.3f}.")
+
+
+if __name__ == "__main__":
+    main()
