@@ -124,6 +124,22 @@ class TargetTeacherSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
+class DecodeSettings:
+    """From logits to opinions. Those of a stored model are in its manifest."""
+
+    min_aspect_score: Share = 0.45
+    min_word_logit: float = -0.5
+    min_link_logit: float = -3.0
+    """How weakly a target may be tied to its likeliest aspect, if the sentence judges that."""
+    max_opinion_words: Size = 8
+    distance_penalty: Weight = 0.25
+    """For each word between a target and its opinion words, in log probability."""
+    target_sentiment_weight: Share = 0.75
+    """A target's own say in its sentiment, where its aspect has several targets."""
+    neutral_bias: float = 0.0
+
+
+@dataclass(frozen=True, config=_STRICT)
 class Settings:
     recipe: str
     phrases: PhraseSettings = field(default_factory=PhraseSettings)

@@ -1,160 +1,142 @@
-"""From texts to opinions, with the trained students."""
+"""From a network's logits for each word to opinions: aspect, sentiment, target, opinion words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, fields
 
 import numpy as np
-import pyarrow as pa
-import torch
-from torch import Tensor
+from scipy.special import log_expit, softmax
 
-from absa_core.common.arrays import Flags, Floats, Ints, ranges
-from absa_core.limits import MAX_REVIEW_CHARS
-from absa_core.networks.cnn import SentenceCNN
-from absa_core.networks.coattention import CoAttention
-from absa_core.networks.tagger import Tagger
-from absa_core.records import SENTIMENTS
+from absa_core.common import outputs
+from absa_core.common.arrays import Flags, Floats, Ints, Ragged, ranges
+from absa_core.config import DecodeSettings
 from absa_core.text.corpus import Corpus
-from absa_core.text.language import not_english
-from absa_core.text.sentences import split
-from absa_core.text.spans import Mentions, Spans, runs
-from absa_core.text.vocabulary import UNKNOWN, Vocabulary
-from absa_core.text.word_vectors import read_vectors
-
-# The least chances at which a word is a target, and a sentence without one has an aspect.
-_TARGET, _DOUBTFUL_TARGET = 0.55, 0.2
-_IMPLICIT, _CLEAR = 0.45, 0.75
+from absa_core.text.spans import Spans, runs
 
 
 @dataclass(frozen=True, slots=True)
 class Opinions:
-    """`spans` are empty where the target is implicit. The other two hold a row of chances each."""
+    """A row for each opinion. The aspect after the last listed one is "something else".
 
-    spans: Spans
-    aspects: Floats
+    `targets` and `words` are pairs of token places, equal where there is none.
+    """
+
+    sentences: Ints
+    aspects: Ints
+    scores: Floats
     sentiments: Floats
+    targets: Ints
+    words: Ints
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def take(self, rows: Ints | Flags) -> "Opinions":
+        return Opinions(*(getattr(self, it.name)[rows] for it in fields(self)))
+
+    @classmethod
+    def join(cls, *parts: "Opinions") -> "Opinions":
+        return cls(*(np.concatenate([getattr(p, it.name) for p in parts]) for it in fields(cls)))
 
 
 @dataclass(frozen=True, slots=True)
-class Students:
-    vocabulary: Vocabulary
-    vectors: Tensor
-    aspect: SentenceCNN
-    sentiment: SentenceCNN
-    tagger: Tagger
-    attention: CoAttention
+class _Runs:
+    """Unbroken runs of tagged words, with the mean of their logits."""
+
+    spans: Spans
+    links: Floats
+    sentiments: Floats
 
     @classmethod
-    def read(cls, folder: Path) -> "Students":
-        vocabulary, vectors = read_vectors(folder)
-        return cls(
-            vocabulary,
-            torch.from_numpy(vectors),
-            SentenceCNN.read(folder / "aspect.safetensors"),
-            SentenceCNN.read(folder / "sentiment.safetensors"),
-            Tagger.read(folder / "tagger.safetensors"),
-            CoAttention.read(folder / "co-attention.safetensors"),
-        )
-
-    def opinions(self, corpus: Corpus) -> Opinions:
-        """Each target's opinion, and for a sentence with no target the sentence's own."""
-        words = self.vocabulary.words(corpus)
-        tags = self.tagger.predict(self.vectors, words)
-        rest = np.flatnonzero(words.reduce(np.maximum, tags.presence) <= _TARGET)
-        terms = self.vocabulary.merge(words.take(rest))
-        about = self.aspect.predict(self.vectors, terms)
-        # Presence was learnt from the words that name an aspect, so it understates implicit ones.
-        whole = np.zeros((len(words), about.classes.shape[1]), np.float32)
-        whole[rest] = about.classes * np.sqrt(about.presence[:, None])
-
-        # Where a sentence is clearly about an aspect, a doubtful word will do as its target.
-        needed = np.where(whole.max(1) > _CLEAR, _DOUBTFUL_TARGET, _TARGET)[words.owners]
-        # A target never takes half of a compound.
+    def of(cls, logits: Floats, corpus: Corpus, tagged: Flags, most: int) -> "_Runs":
+        # A run never takes half of a compound.
         compounds = np.cumsum(~corpus.hyphenated)
-        spans = runs(words, np.bincount(compounds, tags.presence > needed)[compounds] > 0)
-        places, tokens = ranges(spans.starts, spans.ends), words.cut(spans.starts, spans.ends)
-        aspects = tokens.reduce(np.add, tags.classes[places] * tags.presence[places, None])
-        aspects *= (tokens.reduce(np.maximum, tags.presence[places]) / aspects.sum(1))[:, None]
-        aspects = np.maximum(aspects, whole[spans.sentences])
-        mentions = Mentions.around(words, spans, self.attention.context_words)
-        sentiments = self.attention.predict(self.vectors, mentions)
+        spans = runs(corpus.sentences, np.bincount(compounds, tagged)[compounds] > 0)
+        spans = Spans(spans.sentences, spans.starts, np.minimum(spans.ends, spans.starts + most))
+        words = corpus.sentences.cut(spans.starts, spans.ends)
+        means = words.reduce(np.add, logits[ranges(spans.starts, spans.ends)])
+        means /= words.lengths[:, None]
+        return cls(spans, means[:, outputs.links(logits.shape[1])], means[:, outputs.SENTIMENT])
 
-        implicit = np.flatnonzero(
-            (whole[rest].max(1) > _IMPLICIT) & ~np.isin(rest, spans.sentences)
-        )
-        sentiment = self.sentiment.predict(self.vectors, terms.take(implicit)).with_none()
-        # With neither a target nor a judgement, there is no opinion.
-        judged = sentiment.argmax(1) != SENTIMENTS.index("neutral")
-        implicit, sentiment = rest[implicit[judged]], sentiment[judged]
-
-        nowhere = np.zeros(len(implicit), np.int64)
-        return Opinions(
-            Spans(
-                np.append(spans.sentences, implicit),
-                np.append(spans.starts, nowhere),
-                np.append(spans.ends, nowhere),
-            ),
-            np.concatenate([aspects, whole[implicit]]),
-            np.concatenate([sentiments, sentiment]),
-        )
+    @property
+    def places(self) -> Ints:
+        """With a last row, for the run -1, that is empty."""
+        return np.pad(np.column_stack([self.spans.starts, self.spans.ends]), ((0, 1), (0, 0)))
 
 
-def find_opinions(
-    students: Students, aspects: Sequence[str], texts: Sequence[str | None], min_score: float
-) -> pa.Table:
-    """The columns that `opinions_table` takes: at least one row for each text, in order."""
-    too_long = np.array([len(text or "") > MAX_REVIEW_CHARS for text in texts], bool)
-    usable = [
-        "" if text is None or long else text for text, long in zip(texts, too_long, strict=True)
-    ]
-    corpus = split(usable)
-    numbers = students.vocabulary.look_up(corpus.words)
-    foreign = not_english(usable, corpus, numbers != UNKNOWN)
-    corpus = corpus.take(np.flatnonzero(~foreign[corpus.reviews]))
+def decode(
+    logits: Floats, corpus: Corpus, settings: DecodeSettings, *, exhaustive: bool = False
+) -> Opinions:
+    """Each target's opinion, and one for each aspect that is judged without being named.
 
-    found = students.opinions(corpus)
-    sure = np.flatnonzero(np.minimum(found.aspects.max(1), found.sentiments.max(1)) >= min_score)
-    spans = found.spans.take(sure)
-    # Three kinds of rows: opinions, sentences without one, and reviews without a sentence.
-    silent = np.flatnonzero(np.bincount(spans.sentences, minlength=len(corpus)) == 0)
-    unread = np.flatnonzero(np.bincount(corpus.reviews, minlength=len(texts)) == 0)
-    sentences = np.concatenate([spans.sentences, silent])
-    reviews = np.concatenate([corpus.reviews[sentences], unread])
-    order = np.lexsort((np.pad(sentences, (0, len(unread))), reviews))
+    A sentence with no listed aspect gets an unlisted opinion if it judges anything. `exhaustive`
+    is for teachers: every sentence gets one, and so does every run of words that is left over.
+    """
+    pooled = outputs.Pooled.of(logits, corpus.sentences)
+    scores, listed = pooled.probabilities()[0], pooled.presence.shape[1] - 1
+    present = scores > settings.min_aspect_score
+    present[:, -1] = exhaustive | ((scores[:, -1] > 0.5) & ~present[:, :-1].any(1))
 
-    def column(values: Ints | Floats | pa.Array, rows: Ints | None = None) -> pa.Array:
-        """Values for the first rows (or for `rows`), null elsewhere, in the table's order."""
-        source = np.full(len(order), -1)
-        source[slice(len(values)) if rows is None else rows] = np.arange(len(values))
-        values = values if isinstance(values, pa.Array) else pa.array(values)
-        return values.take(pa.array(source[order], mask=source[order] < 0))
+    judging = logits[:, outputs.OPINION]
+    peaks = judging == corpus.sentences.reduce(np.maximum, judging)[corpus.sentences.owners]
+    tagged = (judging > settings.min_word_logit) | (peaks & (not exhaustive))
+    words = _Runs.of(logits, corpus, tagged, settings.max_opinion_words)
+    tagged = logits[:, outputs.TARGET] > settings.min_word_logit
+    targets = _Runs.of(logits, corpus, tagged, len(logits))
 
-    def quotes(owners: Ints, starts: Ints, ends: Ints) -> pa.Array:
-        places = zip(owners.tolist(), starts.tolist(), ends.tolist(), strict=True)
-        return pa.array([usable[owner][start:end] for owner, start, end in places], pa.string())
+    best = targets.links == targets.links.max(1, keepdims=True)
+    belongs = (targets.links > 0) | (best & (targets.links > settings.min_link_logit))
+    belongs &= present[targets.spans.sentences, :-1]
+    target, aspects = np.nonzero(np.column_stack([belongs, exhaustive & ~belongs.any(1)]))
+    sentences = targets.spans.sentences[target]
+    mentions = np.zeros(present.shape, np.int64)
+    np.add.at(mentions, (sentences, aspects), 1)
+    implicit = np.nonzero(present & (mentions == 0))
+    target = np.append(target, np.full(len(implicit[0]), -1))
+    sentences, aspects = np.append(sentences, implicit[0]), np.append(aspects, implicit[1])
 
-    def names(choices: Sequence[str], chosen: Ints | Flags) -> pa.Array:
-        return pa.array(choices, pa.string()).take(pa.array(chosen, pa.int32()))
+    # Where one aspect has several targets, each may be judged in its own way.
+    sentiments = pooled.sentiments[sentences, aspects]
+    several = np.flatnonzero(mentions[sentences, aspects] > 1)
+    own = targets.sentiments[target[several]]
+    sentiments[several] += settings.target_sentiment_weight * (own - sentiments[several])
+    sentiments[:, 2] += 0 if exhaustive else settings.neutral_bias
+    sentiments = softmax(sentiments, axis=1)
 
-    why = np.select([too_long[unread], foreign[unread]], [3, 4], 2)
-    status = np.concatenate([np.zeros(len(spans), int), np.ones(len(silent), int), why])
-    first, last = corpus.spans()
-    explicit = np.flatnonzero(spans.ends > spans.starts)
-    starts, ends = corpus.starts[spans.starts[explicit]], corpus.ends[spans.ends[explicit] - 1]
-    return pa.table(
-        {
-            "index": reviews[order].astype(np.int64),
-            "status": names(("ok", "no_aspect", "empty", "too_long", "not_english"), status[order]),
-            "sentence": column(quotes(corpus.reviews, first, last).take(sentences)),
-            "sentence_start": column(first[sentences]),
-            "sentence_end": column(last[sentences]),
-            "aspect": column(names(aspects, found.aspects[sure].argmax(1))),
-            "aspect_score": column(found.aspects[sure].max(1).clip(max=1).astype(np.float32)),
-            "sentiment": column(names(SENTIMENTS, found.sentiments[sure].argmax(1))),
-            "sentiment_score": column(found.sentiments[sure].max(1).astype(np.float32)),
-            "target": column(quotes(reviews[explicit], starts, ends), explicit),
-            "target_start": column(starts, explicit),
-            "target_end": column(ends, explicit),
-        }
+    places = targets.places[target]
+    word = _opinion_words(words, sentences, aspects, sentiments, places, len(corpus), settings)
+    found = Opinions(
+        sentences, aspects, scores[sentences, aspects], sentiments, places, words.places[word]
     )
+    if exhaustive:
+        rest = np.setdiff1d(np.arange(len(words.spans)), word)
+        where = words.spans.sentences[rest]
+        said, none = softmax(words.sentiments[rest], axis=1), np.zeros((len(rest), 2), np.int64)
+        unlisted = np.full(len(rest), listed)
+        found = Opinions.join(
+            found, Opinions(where, unlisted, scores[where, -1], said, none, words.places[rest])
+        )
+    first = np.where(found.targets[:, 1] > 0, found.targets[:, 0], found.words[:, 0])
+    return found.take(np.lexsort((found.aspects, first, found.sentences)))
+
+
+def _opinion_words(
+    words: _Runs,
+    sentences: Ints,
+    aspects: Ints,
+    sentiments: Floats,
+    targets: Ints,
+    count: int,
+    settings: DecodeSettings,
+) -> Ints:
+    """For each opinion the run that best fits its aspect, sentiment and target, or -1."""
+    bounds = np.searchsorted(words.spans.sentences, np.arange(count + 1))
+    candidates = Ragged(np.arange(len(words.spans)), bounds).take(sentences)
+    run, row = candidates.values, candidates.owners
+    links = np.column_stack([words.links, np.zeros(len(words.links))])[run, aspects[row]]
+    agreement = (softmax(words.sentiments, axis=1)[run] * sentiments[row]).sum(1)
+    starts, ends = targets[row].T
+    gap = np.maximum(words.spans.starts[run] - ends, starts - words.spans.ends[run]).clip(min=0)
+    fit = log_expit(links) + np.log(agreement + 1e-6) - settings.distance_penalty * gap * (ends > 0)
+    chosen = np.full(len(sentences), -1)
+    filled = candidates.lengths > 0
+    chosen[filled] = run[np.lexsort((-fit, row))][candidates.bounds[:-1][filled]]
+    return chosen

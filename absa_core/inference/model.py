@@ -14,7 +14,7 @@ from absa_core.common.arrays import Floats
 from absa_core.common.tensors import torch_threads
 from absa_core.config import resolve_runtime
 from absa_core.errors import InputError
-from absa_core.inference.decoding import Students, find_opinions
+from absa_core.inference.coattention_scorer import Students, find_opinions
 from absa_core.inference.table import opinions_table
 from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.readers.reviews.api import as_reviews

@@ -10,6 +10,8 @@ from absa_core.records import SENTIMENTS
 LABELS_FILE = "labels.parquet"
 UNLISTED = ""
 """The aspect of an opinion on the business as a whole, or on something that is not listed."""
+MIN_CONFIDENCE = 0.01
+"""A teacher may leave out an opinion that is less likely, which then counts as this likely."""
 
 LABELS = pa.schema(
     [

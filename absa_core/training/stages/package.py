@@ -31,7 +31,7 @@ def package(
     import numpy as np
 
     from absa_core.common.tensors import torch_threads
-    from absa_core.inference.decoding import Students
+    from absa_core.inference.coattention_scorer import Students
     from absa_core.storage.columns import write_columns
     from absa_core.storage.model_folder import file_hash, write_manifest
     from absa_core.text.corpus import Corpus
