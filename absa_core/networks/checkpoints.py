@@ -6,6 +6,9 @@ from absa_core.errors import InputError
 
 REVISIONS = {
     "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": (
+        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
+    ),
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english": (
         "714eb0fa89d2f80546fda750413ed43d93601a13"
     ),
@@ -45,7 +48,9 @@ def _snapshot(name: str) -> Path:
         return Path(snapshot_download(repository, revision=revision, allow_patterns=_WANTED))
     except Exception as error:  # The hub's client raises those of its HTTP library too.
         cause = str(error).partition("\n")[0]
-        raise InputError(f"The pretrained model {name!r} cannot be had: {cause} {_REMEDY}") from None
+        raise InputError(
+            f"The pretrained model {name!r} cannot be had: {cause} {_REMEDY}"
+        ) from None
 
 
 def _lacking(folder: Path) -> str | None:

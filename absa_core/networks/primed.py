@@ -49,7 +49,9 @@ class Primed(nn.Module):
         self.transformer.adapt(layers, rank)
 
     def write(self, path: Path) -> None:
-        trained = {k: v.detach().cpu().half() for k, v in self.named_parameters() if v.requires_grad}
+        trained = {
+            k: v.detach().cpu().half() for k, v in self.named_parameters() if v.requires_grad
+        }
         path.write_bytes(save(trained, {"shape": json.dumps(self.shape)}))
 
     @classmethod
@@ -75,7 +77,9 @@ class Judge(Primed):
         self.pooler = nn.Linear(width, width).requires_grad_(False)
         self.pooler.load_state_dict({it: own[f"pooler.dense.{it}"] for it in ("weight", "bias")})
         self.verdict = nn.Parameter(own["classifier.weight"][0] - own["classifier.weight"][1])
-        self.output = nn.Sequential(nn.Linear(width, 128), nn.GELU(), nn.Linear(128, outputs.columns(1)))
+        self.output = nn.Sequential(
+            nn.Linear(width, 128), nn.GELU(), nn.Linear(128, outputs.columns(1))
+        )
 
     def forward(self, texts: Sequence[str], words: Corpus, aspects: Sequence[Aspect]) -> Tensor:
         """Each text's words, judged for the one aspect beside it."""

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from absa_core.common.arrays import Ragged
 from absa_core.common.tensors import to_device_of
 from absa_core.errors import InputError
+from absa_core.networks.precision import has_bfloat16
 
 Weights = dict[str, Tensor]
 
@@ -100,8 +101,9 @@ class Layer(nn.Module):
         scores = scores.masked_fill(~grid.real[:, None, None], -torch.inf)
         attended = (scores / (terms * queries.shape[3]) ** 0.5).softmax(3) @ values
         states = self.first_norm(states + self.mix(attended.transpose(1, 2)[grid.real].flatten(1)))
-        states = self.second_norm(states + self.narrow(nn.functional.gelu(self.widen(states))))
-        return states
+        states = states + self.narrow(nn.functional.gelu(self.widen(states)))
+        result: Tensor = self.second_norm(states)
+        return result
 
 
 class Transformer(nn.Module):
@@ -114,7 +116,9 @@ class Transformer(nn.Module):
         super().__init__()
         config = json.loads((folder / "config.json").read_bytes())
         if config.get("model_type") not in ("bert", "deberta-v2"):
-            raise InputError(f"The model {folder} is neither BERT nor DeBERTa-v3. Give one that is.")
+            raise InputError(
+                f"The model {folder} is neither BERT nor DeBERTa-v3. Give one that is."
+            )
         weights = {
             name.removeprefix("deberta.").removeprefix("bert."): value.float()
             for name, value in load_file(folder / "model.safetensors").items()
@@ -134,6 +138,7 @@ class Transformer(nn.Module):
             Layer(weights, f"encoder.layer.{n}", config) for n in range(config["num_hidden_layers"])
         ]
         self.stack = nn.ModuleList(self.layers)
+        self.rounded = False
         self.requires_grad_(False)
 
     def adapt(self, layers: int, rank: int) -> None:
@@ -147,6 +152,14 @@ class Transformer(nn.Module):
         for module in self.modules():
             if isinstance(module, AdaptedLinear):
                 module.merge()
+
+    def in_bfloat16(self) -> None:
+        """Multiply in bfloat16 from now on, where that is faster. Adapters stay in float32."""
+        if has_bfloat16(self.positions.device.type):
+            for module in self.modules():
+                if isinstance(module, AdaptedLinear):
+                    module.base.bfloat16()
+            self.rounded = True
 
     def forward(self, pieces: Ragged) -> Tensor:
         """A state for each piece. No row is empty, or longer than `MAX_PIECES`."""
@@ -163,6 +176,7 @@ class Transformer(nn.Module):
         padded = (pieces.bounds[:-1, None] + np.arange(length)) * real
         grid = _Grid(to_device_of(like, padded.ravel()), to_device_of(like, real) > 0, distances)
         result: Tensor = self.norm(states)
-        for layer in self.layers:
-            result = layer(result, grid)
+        with torch.autocast(like.device.type, torch.bfloat16, enabled=self.rounded):
+            for layer in self.layers:
+                result = layer(result, grid)
         return result

@@ -1,4 +1,4 @@
-"""aspects.yaml: the aspects and their seed words."""
+"""aspects.yaml: the aspects, with their seed words and descriptions."""
 
 import difflib
 import re
@@ -19,7 +19,12 @@ DEFAULT_SENTIMENTS = {
     "negative": ("bad", "terrible", "horrible", "disappointed", "awful"),
 }
 
-_EXAMPLE = "\n  aspects:\n    food: [pizza, taste]\n    service: [waiter, wait staff]"
+_EXAMPLE = """
+  aspects:
+    food: [pizza, taste]
+    speed:
+      about: how long it takes to be served
+      seeds: [wait, slow]"""
 
 
 def read_seeds(source: str | Path | Mapping[str, Any] | Seeds) -> Seeds:
@@ -43,7 +48,9 @@ def _seeds(document: object, where: str) -> Seeds:
                 f"{where}: {name!r} is neither `aspects` nor `sentiments`. {remedy} "
                 f"The file looks like this:{_EXAMPLE}"
             )
-    aspects = _groups(sections.get("aspects"), where, "aspect")
+    aspects, about = {}, {}
+    for name, entry in _entries(sections.get("aspects"), where, "aspect").items():
+        aspects[name], about[name] = _aspect(entry, f"{where}: the aspect {name!r}")
     if not aspects:
         raise InputError(f"{where}: no aspect is named. Write them like this:{_EXAMPLE}")
     if len(aspects) > limits.MAX_ASPECTS:
@@ -52,7 +59,10 @@ def _seeds(document: object, where: str) -> Seeds:
             "Merge those that are alike."
         )
     _refuse_shared({name: (name, *seeds) for name, seeds in aspects.items()}, where)
-    sentiments = _sentiments(_groups(sections.get("sentiments"), where, "sentiment"), where)
+    given = _entries(sections.get("sentiments"), where, "sentiment")
+    sentiments = _sentiments(
+        {name: _words(it, f"{where}: the sentiment {name!r}") for name, it in given.items()}, where
+    )
     opinion_words = {seed for seeds in sentiments.values() for seed in seeds}
     for name, seeds in aspects.items():
         if both := [seed for seed in seeds if seed in opinion_words]:
@@ -62,7 +72,27 @@ def _seeds(document: object, where: str) -> Seeds:
                 stacklevel=3,
             )
     # The name is a seed anyway.
-    return Seeds({n: tuple(s for s in seeds if s != n) for n, seeds in aspects.items()}, sentiments)
+    aspects = {name: tuple(it for it in seeds if it != name) for name, seeds in aspects.items()}
+    return Seeds(aspects, sentiments, {name: text for name, text in about.items() if text})
+
+
+def _aspect(entry: object, owner: str) -> tuple[tuple[str, ...], str]:
+    """The seeds and the description, from a list of seeds or from `seeds:` and `about:`."""
+    if not isinstance(entry, Mapping):
+        return _words(entry, owner), ""
+    parts = _by_name(entry, owner, "key")
+    if unknown := [key for key in parts if key not in ("about", "seeds")]:
+        raise InputError(
+            f"{owner} has {unknown[0]!r} under it, where a flat list of words should be, or "
+            f"`about:` with a sentence and `seeds:` with such a list. For example:{_EXAMPLE}"
+        )
+    about = parts.get("about") or ""
+    if not isinstance(about, str) or len(about) > limits.MAX_ABOUT_CHARS:
+        raise InputError(
+            f"{owner}: `about:` must be a sentence of at most {limits.MAX_ABOUT_CHARS} characters. "
+            "Shorten it, and put quotes round it if it holds a colon or a bracket."
+        )
+    return _words(parts.get("seeds"), owner), " ".join(about.split())
 
 
 def _sentiments(given: dict[str, tuple[str, ...]], where: str) -> dict[str, tuple[str, ...]]:
@@ -83,8 +113,8 @@ def _sentiments(given: dict[str, tuple[str, ...]], where: str) -> dict[str, tupl
     return sentiments
 
 
-def _groups(section: object, where: str, kind: str) -> dict[str, tuple[str, ...]]:
-    """Names with their seeds, from a mapping, or from a list of names or of such mappings."""
+def _entries(section: object, where: str, kind: str) -> dict[str, object]:
+    """Names with what follows, from a mapping, or from a list of names or of such mappings."""
     pairs: list[tuple[object, object]] = []
     for item in section if isinstance(section, list | tuple) else [section] if section else []:
         if isinstance(item, Mapping):
@@ -96,8 +126,7 @@ def _groups(section: object, where: str, kind: str) -> dict[str, tuple[str, ...]
                 f"{where}: under `{kind}s:` each line must be a name, a colon and a space, and "
                 f"seed words, not {item!r:.60}. For example:{_EXAMPLE}"
             )
-    named = _by_name(pairs, where, kind)
-    return {name: _words(seeds, f"{where}: the {kind} {name!r}") for name, seeds in named.items()}
+    return _by_name(pairs, where, kind)
 
 
 def _by_name(

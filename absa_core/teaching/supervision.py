@@ -64,7 +64,9 @@ def supervision(labels: pa.Table, aspects: Sequence[str]) -> Supervision:
     count, words, bounds = len(aspects), len(corpus.starts), corpus.sentences.bounds
     presence = np.zeros((len(texts), count + 1), np.float32)
     sentiments = np.zeros((len(texts), count + 1, len(SENTIMENTS)), np.float32)
-    spans, links, by_word = (np.zeros((words, it), np.float32) for it in (2, count, len(SENTIMENTS)))
+    spans, links, by_word = (
+        np.zeros((words, it), np.float32) for it in (2, count, len(SENTIMENTS))
+    )
     for at, rows in enumerate(grouped.values()):
         mine = slice(bounds[at], bounds[at + 1])
         for row in rows:

@@ -19,7 +19,11 @@ LABELS = pa.schema(
         ("aspect", pa.string()),
         ("confidence", pa.float32()),
         *((sentiment, pa.float32()) for sentiment in SENTIMENTS),
-        *((f"{span}_{end}", pa.int32()) for span in ("target", "opinion") for end in ("start", "end")),
+        *(
+            (f"{span}_{end}", pa.int32())
+            for span in ("target", "opinion")
+            for end in ("start", "end")
+        ),
     ]
 )
 """`confidence` is the probability that the sentence holds the opinion, and the three sentiments

@@ -67,7 +67,9 @@ class Subwords:
         lasts: list[Ints] = []
         at, bounds = 0, words.sentences.bounds
         for row, (text, second) in enumerate(zip(texts, seconds, strict=True)):
-            own, other = (self.tokenizer.encode(it, add_special_tokens=False) for it in (text, second))
+            own, other = (
+                self.tokenizer.encode(it, add_special_tokens=False) for it in (text, second)
+            )
             tail = [self._last, *other.ids[: MAX_PIECES // 2], self._last]
             kept = MAX_PIECES - 1 - len(tail)
             rows.append([self._first, *own.ids[:kept], *tail])

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import torch
 from rich.progress import Progress as ProgressBar
 from scipy.special import softmax
@@ -25,6 +24,8 @@ from absa_core.training.loop import epochs, seeded
 from absa_core.training.loss import opinion_loss
 
 _SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_NLI = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+_MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,28 +40,42 @@ class Priming:
 
 
 PRIMINGS = {
-    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 5, 16, "en", 1, 1e-3),
+    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 8, 16, "en", 2, 1e-3),
+    "multilingual-judge": Priming(Judge, _MULTILINGUAL_NLI, 7, 16, "*", 1, 1e-3),
     "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, "en", 4, 2e-3),
+    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 9, 32, "*", 3, 1.5e-3),
 }
 BATCH = 12
 
 
 def vary(aspect: Aspect, random: np.random.Generator) -> Aspect:
     """The aspect as some user would give it: by seeds, by a description, by both or by name."""
-    seeded_, described = [(1, 0), (0, 1), (1, 1), (0, 0)][random.choice(4, p=[0.7, 0.15, 0.1, 0.05])]
+    seeded_, described = [(1, 0), (0, 1), (1, 1), (0, 0)][
+        random.choice(4, p=[0.7, 0.15, 0.1, 0.05])
+    ]
     seeds = random.permutation(aspect.seeds)[: seeded_ * random.integers(2, 6)]
     return replace(aspect, seeds=tuple(seeds.tolist()), about=aspect.about * described)
 
 
 def prime(
-    plan: Priming, domains: Sequence[Domain], device: str, random: np.random.Generator, tell: Progress
+    plan: Priming,
+    domains: Sequence[Domain],
+    device: str,
+    random: np.random.Generator,
+    tell: Progress,
 ) -> tuple[Primed, list[float]]:
     """Returns the network, and each epoch's loss."""
     network = plan.network(plan.base, plan.layers, plan.rank).to(device)
+    network.transformer.in_bfloat16()
     parts = [supervision(it.labels, [aspect.name for aspect in it.aspects]) for it in domains]
     # A batch is of one domain, whose descriptions the bi-encoder then reads once.
     batches: list[tuple[int, Ints, Ints | None]] = []
-    plain = BiEncoder(_SENTENCE_ENCODER, 1, 1).to(device) if plan.network is Judge else None
+    plain = None
+    if plan.network is Judge:
+        plain = BiEncoder(
+            _SENTENCE_ENCODER if plan.language == "en" else _MULTILINGUAL_ENCODER, 1, 1
+        )
+        plain.to(device).transformer.in_bfloat16()
     for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
         for _ in range(plan.epochs):
             rows, asked = np.arange(len(part)), None
@@ -117,7 +132,11 @@ def main() -> None:
     with seeded(0, threads) as random, ProgressBar() as bar:
         task = bar.add_task(args.name, total=1)
         network, losses = prime(
-            plan, read_primer(plan.language), device, random, lambda it: bar.update(task, completed=it)
+            plan,
+            read_primer(plan.language),
+            device,
+            random,
+            lambda it: bar.update(task, completed=it),
         )
     network.write(args.file)
     print(f"Wrote {args.file}. The mean loss was {losses[0]:.3f}.")

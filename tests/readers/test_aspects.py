@@ -80,3 +80,23 @@ def test_a_broken_file_is_refused_with_the_cause(saved, content, cause):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*nowhere\.yaml"):
         read_seeds(tmp_path / "nowhere.yaml")
+
+
+def test_an_aspect_can_be_described_with_or_without_seeds(tmp_path):
+    path = tmp_path / "aspects.yaml"
+    path.write_text(
+        "aspects:\n  food: [fries]\n  speed:\n    About: How long  it takes, all told\n"
+        "    seeds: wait, Slow\n  price:\n    about: what it costs\n"
+    )
+    seeds = read_seeds(path)
+    assert seeds.aspects == {"food": ("fries",), "speed": ("wait", "slow"), "price": ()}
+    assert seeds.about == {"speed": "How long it takes, all told", "price": "what it costs"}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [({"abuot": "x"}, "'abuot'"), ({"about": ["x"]}, "sentence"), ({"about": "x" * 301}, "300")],
+)
+def test_a_bad_description_is_refused(entry, message):
+    with pytest.raises(InputError, match=message):
+        read_seeds({"aspects": {"speed": entry}})
