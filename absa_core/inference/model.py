@@ -17,7 +17,7 @@ from absa_core.errors import InputError
 from absa_core.inference.coattention_scorer import Students, find_opinions
 from absa_core.inference.table import opinions_table
 from absa_core.limits import MAX_REVIEW_CHARS
-from absa_core.readers.reviews.api import as_reviews
+from absa_core.readers.reviews.texts import as_reviews
 from absa_core.records import POLARITIES, SENTIMENTS
 from absa_core.storage import model_folder
 from absa_core.storage.atomic import atomic_folder
