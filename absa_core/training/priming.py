@@ -40,10 +40,10 @@ class Priming:
 
 
 PRIMINGS = {
-    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 8, 16, "en", 2, 1e-3),
+    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 6, 16, "en", 1, 1e-3),
     "multilingual-judge": Priming(Judge, _MULTILINGUAL_NLI, 7, 16, "*", 1, 1e-3),
     "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, "en", 4, 2e-3),
-    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 9, 32, "*", 3, 1.5e-3),
+    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, "*", 2, 1.5e-3),
 }
 BATCH = 12
 

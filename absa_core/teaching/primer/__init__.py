@@ -29,7 +29,8 @@ def read_primer(language: str = "*") -> list[Domain]:
 
 
 def _domain(path: Path) -> Domain:
-    aspects, rows = [], []
+    aspects = []
+    rows: list[Row] = []
     for line in filter(None, map(str.strip, path.read_text(encoding="utf-8").splitlines())):
         if header := _HEADER.fullmatch(line):
             aspects.append(Aspect(header[1], tuple(header[2].split(", ")), header[3]))
@@ -40,7 +41,8 @@ def _domain(path: Path) -> Domain:
 
 def _rows(line: str) -> Iterator[Row]:
     marked, opinions = map(str.strip, line.split("||"))
-    text, at, spans = "", 0, {}
+    text, at = "", 0
+    spans: dict[tuple[str, str], tuple[int, int]] = {}
     for mark in _MARK.finditer(marked):
         text += marked[at : mark.start()] + mark[2]
         at = mark.end()
