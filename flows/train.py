@@ -11,6 +11,7 @@ from pydantic import Field
 from absa_core.audit.corrections import Corrections
 from absa_core.config import DEFAULT_RECIPE
 from absa_core.evaluation.stage import evaluated
+from absa_core.inference.examples import examples, read_examples
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_core.storage.atomic import atomic_folder
 from absa_core.storage.model_folder import read_manifest
@@ -88,6 +89,8 @@ def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
         "out": str(training.out) if training.out else None,
         "topic_words": manifest["topic_words"],
         "profile": manifest["profile"],
+        # Not an artifact: `absa forget` could not take a review's words out of that.
+        "examples": read_examples(run.stage.aside(examples, reviews, folder)),
         "dataset": follow_champion(run, training.name),
         **run.as_json(),
     }

@@ -1,12 +1,12 @@
 """What a run shows in the Prefect UI: its log, its progress and its results."""
 
 import re
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, cast
 from uuid import UUID
 
+import httpx
 from prefect import get_run_logger
 from prefect.artifacts import (
     create_link_artifact,
@@ -16,7 +16,8 @@ from prefect.artifacts import (
     update_progress_artifact,
 )
 
-from absa_core.common.progress import Progress
+from absa_pipeline.tasks.pace import Pace
+from absa_pipeline.tasks.watching import every, logged
 
 _SECONDS_BETWEEN_UPDATES = 3
 
@@ -26,18 +27,19 @@ class PrefectWatcher:
         get_run_logger().info("%s", message)
 
     @contextmanager
-    def follow(self, name: str) -> Iterator[Progress]:
-        bar = cast(UUID, create_progress_artifact(0, description=escape(name)))
-        updated = time.monotonic()
+    def follow(self, pace: Pace) -> Iterator[None]:
+        name = escape(pace.name)
+        bar = cast(UUID, create_progress_artifact(0, description=name))
 
-        def progress(share: float) -> None:
-            nonlocal updated
-            if time.monotonic() - updated > _SECONDS_BETWEEN_UPDATES:
-                update_progress_artifact(bar, round(100 * min(share, 1)), description=escape(name))
-                updated = time.monotonic()
+        def update() -> None:
+            # The work goes on if the server misses an update.
+            with suppress(httpx.HTTPError):
+                percent = round(100 * pace.share)
+                update_progress_artifact(bar, percent, description=f"{name}: {escape(pace)}")
 
-        yield progress
-        update_progress_artifact(bar, 100, description=escape(name))
+        with logged(pace, self.tell), every(_SECONDS_BETWEEN_UPDATES, update):
+            yield
+        update_progress_artifact(bar, 100, description=name)
 
 
 def show_summary(title: str, facts: Mapping[str, object]) -> None:

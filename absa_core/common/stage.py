@@ -38,13 +38,17 @@ def in_turn(work: Callable[..., None], shards: Sequence[tuple[Any, ...]]) -> Ite
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """Where and on what a stage runs. `device` is `cpu` or `cuda`."""
+    """Where and on what a stage runs. `device` is `cpu` or `cuda`.
+
+    `expect(1200, "reviews")` says what the whole of `progress` stands for, to show a rate in.
+    """
 
     out: Path
     threads: int
     device: str
     progress: Progress = no_progress
     spread: Spread = in_turn
+    expect: Callable[[int, str], None] = lambda total, unit: None
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from absa_core.common.stage import Job, Report
+from absa_core.common.progress import Progress, no_progress
+from absa_core.common.stage import Job, Report, in_turn
 from absa_core.storage.atomic import atomic_file
 from absa_core.storage.model_folder import read_manifest
 
@@ -26,12 +27,19 @@ def analyze(job: Job, reviews: Path, model: Path, min_score: float) -> Report:
     import pyarrow.parquet as pq
 
     total = pq.read_metadata(reviews).num_rows
+    job.expect(total, "reviews")
+
+    def reached(row: float) -> None:
+        job.progress(row / max(total, 1))
+
+    # A shard on another machine cannot say how far it is.
+    within = reached if job.spread is in_turn else no_progress
     shards = [
-        (reviews, start, model, min_score, job.out / f"part-{start:012d}.parquet")
+        (reviews, start, model, min_score, job.out / f"part-{start:012d}.parquet", within)
         for start in range(0, max(total, 1), SHARD_REVIEWS)
     ]
     for done, _ in enumerate(job.spread(score_shard, shards), 1):
-        job.progress(done / len(shards))
+        reached(min(done * SHARD_REVIEWS, total))
     for left_by_a_lost_worker in job.out.glob(".*/"):
         shutil.rmtree(left_by_a_lost_worker)
     rate = loaded(model).unknown_word_rate(sample_texts(reviews))
@@ -48,17 +56,22 @@ def read_opinions(folder: Path) -> Iterator["pa.Table"]:
                 yield file.read_row_group(group)
 
 
-def score_shard(reviews: Path, start: int, model: Path, min_score: float, out: Path) -> None:
+def score_shard(
+    reviews: Path, start: int, model: Path, min_score: float, out: Path, reached: Progress
+) -> None:
+    """`reached` is told the number of the file's rows that are done."""
     from itertools import chain
 
     import pyarrow.parquet as pq
 
-    scorer = loaded(model)
-    tables = (
-        scorer.analyze(batch, min_score=min_score)
-        for group in _rows(reviews, start, start + SHARD_REVIEWS)
-        for batch in in_batches(group)
-    )
+    def scored() -> Iterator["pa.Table"]:
+        scorer, row = loaded(model), start
+        for group in _rows(reviews, start, start + SHARD_REVIEWS):
+            for batch in in_batches(group):
+                yield scorer.analyze(batch, min_score=min_score)
+                reached(row := row + len(batch))
+
+    tables = scored()
     first = next(tables)
     with atomic_file(out) as partial, pq.ParquetWriter(partial, first.schema) as writer:
         for table in chain([first], tables):

@@ -2,11 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from rich.console import Console
 from rich.text import Text
+
+from absa_pipeline.tasks.pace import Pace
+from absa_pipeline.tasks.watching import logged
 
 # Reviews and file names can hold escape sequences, which a terminal would obey.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -48,20 +51,22 @@ class TerminalWatcher:
     def tell(self, message: str) -> None:
         say(message)
 
-    @contextmanager
-    def follow(self, name: str) -> Iterator[Callable[[float], None]]:
-        """The bar pulses until the work first says how far it is. A log file gets no bars."""
-        from rich import progress
+    def follow(self, pace: Pace) -> AbstractContextManager[None]:
+        return _bar(pace) if stderr.is_terminal else logged(pace, say)
 
-        with progress.Progress(
-            progress.TextColumn("{task.description:12}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            progress.TimeElapsedColumn(),
-            console=stderr,
-            transient=True,
-            refresh_per_second=4,
-            disable=not stderr.is_terminal,
-        ) as bars:
-            bar = bars.add_task(plain(name).plain, total=None)
-            yield lambda share: bars.update(bar, total=1, completed=share)
+
+@contextmanager
+def _bar(pace: Pace) -> Iterator[None]:
+    """It pulses until the work first says how far it is."""
+    from rich.live import Live
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
+
+    def draw() -> Table:
+        line = Table.grid(padding=(0, 1))
+        bar = ProgressBar(total=1, completed=pace.share, width=20, pulse=not pace.share)
+        line.add_row(plain(f"{pace.name:12}"), bar, plain(pace))
+        return line
+
+    with Live(get_renderable=draw, console=stderr, transient=True, refresh_per_second=4):
+        yield

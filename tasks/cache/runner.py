@@ -106,8 +106,8 @@ class CachedRunner:
 
     def _do(self, name: str, out: Path, stage: Callable[[Job], Report]) -> dict[str, Any]:
         started = time.perf_counter()
-        with following(name) as progress:
-            stage(Job(out, self.threads, self.device, progress, self.spread)).write(out)
+        with following(name) as pace:
+            stage(Job(out, self.threads, self.device, pace, self.spread, pace.expect)).write(out)
         notes = {"seconds": time.perf_counter() - started}
         return notes | _gpu_use() if self.device == "cuda" else notes
 

@@ -34,7 +34,9 @@ def test_a_rerun_recomputes_and_registers_nothing_yet_is_logged_whole(trained, w
     again = trained.train(workspace)
     assert (recomputed(again), again["version"], again["new_version"]) == ([], 1, False)
     lines = capsys.readouterr().err.splitlines()
-    assert lines == [f"finished {stage['name']} (cached)" for stage in again["stages"]]
+    finished = [f"finished {stage['name']} (cached)" for stage in again["stages"]]
+    assert [it for it in lines if it.startswith("finished")] == finished
+    assert "started embed" not in lines
 
     with registry_of(workspace) as registry:
         client = registry.store.client
@@ -63,15 +65,19 @@ def test_the_prefect_run_shows_progress_and_results(trained, server):
     eventually(
         lambda: {"embed", "register cafe"} <= {it["name"] for it in post("task_runs", **mine)}
     )
+    logs = {"logs": {"flow_run_id": {"any_": [run["id"]]}}}
+    eventually(lambda: "started embed" in {it["message"] for it in post("logs", **logs)})
 
 
-def test_people_get_topics_scores_and_places(trained, workspace, capsys):
+def test_people_get_opinions_scores_and_places(trained, workspace, capsys):
     folder = trained.folder
     arguments = [folder / "reviews.csv", "--aspects", folder / "swapped.yaml", "--name", "cafe"]
     arguments += [*SMALL, "--eval", folder / "labelled.jsonl", "--workspace", workspace]
     assert main(["train", *map(str, arguments)]) == 0
     out = capsys.readouterr().out
-    assert trained.swapped["topic_words"]["food"]["positive"][0] in out
+    for example in trained.swapped["examples"]["food"]:
+        assert example["sentence"] in (folder / "reviews.csv").read_text()
+    assert f"+ {trained.swapped['examples']['food'][0]['sentence']}" in out
     for part in ("aspect_accuracy", "absa models promote cafe 2", str(workspace)):
         assert part in out
 

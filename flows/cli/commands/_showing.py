@@ -1,6 +1,7 @@
 """The closing summaries of the pipeline's commands."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from textwrap import shorten
 from typing import Any
 
 from rich import box
@@ -10,7 +11,7 @@ from rich.table import Column, Table
 from absa_core.records import SENTIMENTS
 from absa_pipeline.flows.cli.terminal import plain
 
-TOP_WORDS = 8
+QUOTED_CHARS = 160
 
 
 def print_table(
@@ -33,13 +34,19 @@ def print_facts(console: Console, facts: Mapping[str, object]) -> None:
             console.print(plain(f"{name + ':':11} {fact}"), soft_wrap=True)
 
 
-def print_topics(console: Console, trained: Mapping[str, Any]) -> None:
-    mix, sides = trained["profile"]["aspect_mix"], ("positive", "negative")
-    rows = [
-        [aspect, f"{mix[aspect]:.0%}", *(", ".join(words[it][:TOP_WORDS]) for it in sides)]
-        for aspect, words in trained["topic_words"].items()
-    ]
-    print_table(console, "Topics", ["aspect", "opinions", "praise", "complaints"], rows)
+def print_examples(console: Console, trained: Mapping[str, Any]) -> None:
+    console.print()
+    console.print("The clearest opinions (+ praise, - complaint)", style="bold")
+    for aspect, examples in trained["examples"].items():
+        share = trained["profile"]["aspect_mix"][aspect]
+        console.print(plain(f"{aspect}: {share:.0%} of the opinions"))
+        for example in examples:
+            sentence = plain(shorten(example["sentence"], QUOTED_CHARS, placeholder=" ..."))
+            sentence.highlight_words(filter(None, [example["target"], example["opinion"]]), "bold")
+            sign = "+" if example["sentiment"] == "positive" else "-"
+            console.print(f"  {sign}", sentence, soft_wrap=True)
+        if not examples:
+            console.print("  None was found. Check this aspect with `absa seeds`.")
 
 
 def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:

@@ -36,7 +36,7 @@ def run(args: Namespace) -> dict[str, Any]:
 
 
 def show(result: dict[str, Any], console: Console) -> None:
-    _showing.print_topics(console, result["train"])
+    _showing.print_examples(console, result["train"])
     _showing.print_opinions(console, result["analyze"])
     facts = {
         "Sample": "written by a language model; it shows the job, not the accuracy",

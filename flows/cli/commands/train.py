@@ -46,7 +46,7 @@ def run(args: Namespace) -> dict[str, Any]:
 
 
 def show(result: dict[str, Any], console: Console) -> None:
-    _showing.print_topics(console, result)
+    _showing.print_examples(console, result)
     _showing.print_scores(console, result["scores"])
     places = {"Saved to": result["out"], "Workspace": result["workspace"]}
     _showing.print_facts(console, _showing.version_facts(result) | places)
