@@ -4,15 +4,17 @@ import json
 import warnings
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from absa_core.evaluation.drift import measure_drift
 from absa_core.inference.counts import OpinionCounts
 from absa_core.storage.model_folder import read_manifest
-from absa_pipeline.tasks.retries import retried
-from absa_pipeline.tasks.run import Run
 from absa_pipeline.tasks.tracking.addresses import is_registered
-from absa_pipeline.tasks.tracking.registry import Version
+
+# An untracked analysis uses this module, and imports neither Prefect nor MLflow.
+if TYPE_CHECKING:
+    from absa_pipeline.tasks.run import Run
+    from absa_pipeline.tasks.tracking.registry import Version
 
 EVALUATION_FILE = "evaluation.json"
 """Beside the manifest of a model that was saved with `--out` and measured with `--eval`."""
@@ -22,7 +24,7 @@ EVALUATION_FILE = "evaluation.json"
 class FoundModel:
     folder: Path
     manifest: dict[str, Any]
-    version: Version | None
+    version: "Version | None"
 
     @property
     def evaluation(self) -> dict[str, Any] | None:
@@ -42,8 +44,10 @@ class FoundModel:
         }
 
 
-def find_model(run: Run, model: str) -> FoundModel:
-    def fetch() -> tuple[Path, Version]:
+def find_model(run: "Run", model: str) -> FoundModel:
+    from absa_pipeline.tasks.retries import retried
+
+    def fetch() -> tuple[Path, "Version"]:
         version = run.registry.find(model)
         return run.registry.fetch(version), version
 
@@ -56,10 +60,17 @@ def find_model(run: Run, model: str) -> FoundModel:
 
 
 def log_drift(
-    run: Run, model: FoundModel, tally: OpinionCounts, unknown_word_rate: float
+    run: "Run", model: FoundModel, tally: OpinionCounts, unknown_word_rate: float
+) -> dict[str, Any]:
+    drift = check_drift(model, tally, unknown_word_rate)
+    run.log.metrics({"drift": drift})
+    return drift
+
+
+def check_drift(
+    model: FoundModel, tally: OpinionCounts, unknown_word_rate: float
 ) -> dict[str, Any]:
     drift = measure_drift(tally, unknown_word_rate, model.manifest["profile"])
     for message in drift.warnings():
         warnings.warn(message, stacklevel=1)
-    run.log.metrics({"drift": asdict(drift)})
     return asdict(drift)

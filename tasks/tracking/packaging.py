@@ -18,6 +18,10 @@ from absa_pipeline.tasks.tracking.run_log import RunLog
 
 MODEL_ARTIFACT = "artifacts/model"
 
+_TORCH_NETWORK = "aspect.safetensors"
+_FOR_TORCH_NETWORKS = ("torch", "transformers")
+_FOR_OTHER_NETWORKS = ("onnxruntime", "safetensors", "scipy", "tokenizers")
+
 _TYPES = {
     pa.string(): "string",
     pa.int32(): "integer",
@@ -46,17 +50,20 @@ def log_pyfunc(log: RunLog, folder: Path) -> str:
                 artifacts={"model": str(model)},
                 code_paths=[str(code)],
                 signature=_signature(),
-                pip_requirements=_requirements(),
+                pip_requirements=requirements(folder),
             )
     log.store.client.update_run(log.id, status="RUNNING")
     return str(logged.model_uri)
 
 
-def _requirements() -> list[str]:
-    """Those that MLflow infers say torch==...+cpu, which no index serves."""
-    used = versions_used("absa_core.inference.model") | {
-        it: version(it) for it in ("mlflow", "pandas")
-    }
+def requirements(folder: Path) -> list[str]:
+    """What scoring with this model imports. MLflow would infer torch==...+cpu, which PyPI lacks."""
+    used = versions_used("absa_core.inference.model")
+    needed = ["mlflow", "pandas"]
+    if not (folder / _TORCH_NETWORK).exists():
+        used = {name: number for name, number in used.items() if name not in _FOR_TORCH_NETWORKS}
+        needed += _FOR_OTHER_NETWORKS
+    used |= {name: version(name) for name in needed}
     return [f"{name}=={number.partition('+')[0]}" for name, number in used.items()]
 
 

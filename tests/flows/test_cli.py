@@ -32,6 +32,7 @@ MISTAKES = [
     ([*ANALYZE, "--model", "photos"], "photos"),
     ([*ANALYZE, "--model", "models://cafe"], "models:/NAME@champion"),
     ([*ANALYZE, "--min-score", "50"], "0 to 1"),
+    ([*ANALYZE, "--untracked", "--dask", "tcp://127.0.0.1:1"], "--untracked"),
     (["evaluate", "absent.jsonl", "--model", "models:/cafe"], "absent.jsonl"),
     (["models", "register", "photos"], "photos"),
     (["serve"], "absa.yaml"),

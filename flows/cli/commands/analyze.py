@@ -5,9 +5,12 @@ from typing import Any
 
 from rich.console import Console
 
+from absa_core.errors import InputError
 from absa_pipeline.flows.cli.commands import _flags, _showing
 from absa_pipeline.flows.cli.commands._reading import add_reading_arguments, read_options
 from absa_pipeline.flows.cli.commands._writing import add_writing_arguments
+from absa_pipeline.flows.cli.terminal import TerminalWatcher
+from absa_pipeline.tasks.watching import watched_by
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,13 +24,17 @@ def configure(parser: ArgumentParser) -> None:
         metavar="P",
         help="drop opinions that are less likely than this, from 0 to 1",
     )
+    parser.add_argument(
+        "--untracked",
+        action="store_true",
+        help="start sooner: no Prefect or MLflow run, and no cache",
+    )
     _flags.add_dask(parser)
     add_reading_arguments(parser)
 
 
 def run(args: Namespace) -> dict[str, Any]:
     from absa_pipeline.flows.checks import check_analysis, check_reviews
-    from absa_pipeline.flows.servers.session import session
 
     asked = {
         "model": args.model,
@@ -35,7 +42,20 @@ def run(args: Namespace) -> dict[str, Any]:
         "min_score": args.min_score,
         "dask": args.dask,
     }
-    check_analysis(check_reviews(args.reviews, read_options(args)), **asked)
+    if args.untracked and args.dask:
+        raise InputError("Shards go to Dask as Prefect tasks. Leave out --untracked or --dask.")
+    files = check_reviews(args.reviews, options := read_options(args))
+    out = check_analysis(files, **asked)
+    if args.untracked:
+        from absa_pipeline.flows.untracked import analyze_untracked
+
+        with watched_by(TerminalWatcher()):
+            return analyze_untracked(
+                args.workspace, files, options, args.model, out,
+                min_score=args.min_score, redact=args.redact,
+            )  # fmt: skip
+    from absa_pipeline.flows.servers.session import session
+
     with session(args.workspace):
         from absa_pipeline.flows.analyze import analyze
 
