@@ -31,6 +31,9 @@ deployments:
     schedules: [{ cron: "0 4 * * 0", timezone: UTC }]
     work_pool: *work_pool
   - name: by-hand
+    entrypoint: absa_pipeline.flows.run.run
+    work_pool: *work_pool
+  - name: by-hand
     entrypoint: absa_pipeline.flows.train.train
     work_pool: *work_pool
   - name: by-hand

@@ -1,4 +1,4 @@
-"""The deployments of a project: two on schedules, and three to start from the Prefect UI."""
+"""The deployments of a project: two on schedules, and four to start from the Prefect UI."""
 
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from prefect.types.entrypoint import EntrypointType
 from absa_pipeline.flows.analyze import analyze
 from absa_pipeline.flows.evaluate import evaluate
 from absa_pipeline.flows.project import OFF, Project
+from absa_pipeline.flows.run import run
 from absa_pipeline.flows.scheduled import retrain, score
 from absa_pipeline.flows.train import train
 
@@ -42,6 +43,7 @@ def deployments(project: Project, file: Path) -> list[RunnerDeployment]:
             **project.model_dump(include=same | {"device"}),
             **reading,
         ),
+        deploy(run, reviews=[project.inbox], out=str(file.parent), project=str(file)),
         deploy(analyze, reviews=[project.inbox], model=champion, **reading),
         deploy(evaluate, model=champion),
     ]

@@ -71,7 +71,7 @@ def check_training(
 
 
 def check_settings(recipe: str | None, changes: Iterable[str]) -> Settings:
-    return Settings.of(recipe or DEFAULT_RECIPE, dict(map(_setting, changes)))
+    return Settings.of(recipe or DEFAULT_RECIPE, dict(map(read_setting, changes)))
 
 
 def check_reviews(reviews: Iterable[str], options: ReadOptions) -> list[Path]:
@@ -109,7 +109,7 @@ def _file(name: str) -> Path:
     return path
 
 
-def _setting(change: str) -> tuple[str, str]:
+def read_setting(change: str) -> tuple[str, str]:
     name, sign, value = change.partition("=")
     if not sign:
         raise InputError(f"Cannot read the setting {change!r}. Write NAME=VALUE: topics.epochs=3.")

@@ -30,12 +30,16 @@ def check_free(path: Path, force: bool) -> None:
 
 
 def write_aspects(seeds: Seeds, path: Path) -> None:
+    with atomic_file(path) as partial:
+        partial.write_text(aspects_text(seeds), encoding="utf-8")
+
+
+def aspects_text(seeds: Seeds) -> str:
     """The default sentiment seeds are left out, so that a short file stays short."""
     text = f"{_HEADER}aspects:\n{aspect_entries(seeds)}"
     if seeds.sentiments != DEFAULT_SENTIMENTS:
         text += _yaml({"sentiments": {name: list(it) for name, it in seeds.sentiments.items()}})
-    with atomic_file(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+    return text
 
 
 def aspect_entries(seeds: Seeds) -> str:

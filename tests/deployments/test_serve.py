@@ -121,7 +121,7 @@ class TestServing:
 
     def test_every_flow_has_a_described_form_and_retraining_is_weekly(self, served):
         found = {it["entrypoint"].rpartition(".")[2]: it for it in served.find("deployments")}
-        assert set(found) == {"train", "analyze", "evaluate", "score", "retrain"}
+        assert set(found) == {"run", "train", "analyze", "evaluate", "score", "retrain"}
         weekly = found["retrain"]["schedules"][0]["schedule"]
         assert (weekly["cron"], weekly["timezone"]) == ("0 4 * * 0", "Asia/Tokyo")
         for deployment in found.values():

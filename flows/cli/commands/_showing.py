@@ -60,6 +60,22 @@ def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:
     console.print(f"{tally['rows']:,} rows: {statuses}")
 
 
+def print_run(console: Console, result: Mapping[str, Any], more: Mapping[str, object]) -> None:
+    print_examples(console, result["train"])
+    print_opinions(console, result["analyze"])
+    print_scores(console, result["train"]["scores"])
+    model = version_facts(result["train"])
+    if not model["To promote"]:
+        del model["Gate"]
+    places = {
+        "Report": result["report"],
+        "Opinions": result["opinions"],
+        "Damaged": result["analyze"]["rejects"],
+        "Aspects": f"{result['aspects']} ({result['aspects_from']})",
+    }
+    print_facts(console, {**model, **places, **more})
+
+
 def print_scores(console: Console, scores: Mapping[str, Mapping[str, float]] | None) -> None:
     if scores:
         rows = [
