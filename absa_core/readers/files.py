@@ -8,7 +8,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TextIO
 
@@ -16,18 +17,19 @@ from absa_core import limits
 from absa_core.errors import InputError
 from absa_core.readers.paths import suffix_of, zipped_files
 
-# Among all encodings, a few accents in English text are often taken for another alphabet.
+# Among all encodings, a few accents in Western text are often taken for another alphabet.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "iso-8859-1"]
 _ENCODINGS += ["cp932", "cp949", "gb18030"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class InputFile:
     """`name` is the path that the user gave; `path` holds its bytes, decompressed."""
 
     name: Path
     path: Path
     suffix: str
+    named_encoding: str | None = None
 
     def __str__(self) -> str:
         return str(self.name)
@@ -40,28 +42,39 @@ class InputFile:
         with self.path.open("rb") as stream:
             return stream.read(size)
 
+    @cached_property
     def encoding(self) -> str:
+        if self.named_encoding:
+            return self.named_encoding
         import chardet
 
         with self.path.open("rb") as stream:
-            # Plain ASCII says nothing of the encoding, however much of it comes first.
+            # chardet looks at a prefix only, and the first accent may be a million rows down.
             blocks = iter(lambda: stream.read(limits.MIB // 8), b"")
             sample = next((block for block in blocks if not block.isascii()), b"")
         found = chardet.detect(sample, prefer_superset=True, include_encodings=_ENCODINGS)
         return codecs.lookup(found["encoding"] or "utf-8").name
 
+    @property
+    def is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
     @contextmanager
-    def text(self, encoding: str, *, errors: str = "surrogateescape") -> Iterator[TextIO]:
+    def text(self, *, errors: str = "surrogateescape") -> Iterator[TextIO]:
         """The text, with its line ends as they are and without a byte-order mark."""
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        codec = "utf-8-sig" if self.is_utf8 else self.encoding
         try:
             with self.path.open(encoding=codec, errors=errors, newline="") as stream:
                 yield stream
         except UnicodeError as error:
             raise InputError(
-                f"{self} is not {encoding} text ({error}). Save it as UTF-8, or, for reviews, "
+                f"{self} is not {self.encoding} text ({error}). Save it as UTF-8, or, for reviews, "
                 "name its encoding with --encoding."
             ) from error
+
+    def first_text(self, characters: int) -> str:
+        with self.text() as stream:
+            return stream.read(characters)
 
     def check_size(self, limit: int) -> None:
         if self.size > limit:
@@ -72,14 +85,14 @@ class InputFile:
 
     def whole_text(self, limit: int) -> str:
         self.check_size(limit)
-        with self.text(self.encoding(), errors="strict") as stream:
+        with self.text(errors="strict") as stream:
             return stream.read()
 
 
 @contextmanager
-def open_input(name: str | Path) -> Iterator[InputFile]:
+def open_input(name: str | Path, encoding: str | None = None) -> Iterator[InputFile]:
     """Yield the file, decompressed into a temporary one if it is gzip or a zip of one file."""
-    file = InputFile(Path(name), Path(name).expanduser(), suffix_of(Path(name)))
+    file = InputFile(Path(name), Path(name).expanduser(), suffix_of(Path(name)), encoding)
     try:
         start = file.head(4)
     except OSError as error:
@@ -110,7 +123,7 @@ def open_input(name: str | Path) -> Iterator[InputFile]:
                 f"{file} is a damaged or cut-off {'gzip' if is_gzip else 'zip'} file ({error}). "
                 "Copy or download it again."
             ) from error
-        yield InputFile(file.name, plain, suffix)
+        yield replace(file, path=plain, suffix=suffix)
 
 
 def _is_workbook(file: InputFile) -> bool:

@@ -9,9 +9,10 @@ import pyarrow.parquet as pq
 from absa_core.errors import InputError
 from absa_core.readers.cells import REASON
 from absa_core.readers.files import InputFile, open_input
+from absa_core.readers.formats.detect import format_of
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.reviews.dates import read_dates, settle_order
-from absa_core.readers.sources import binary_format, read_batches
+from absa_core.readers.sources import read_batches
 from absa_core.readers.spool import Spool
 from absa_core.readers.summary import FileSummary
 from absa_core.storage.csv_file import FORMULA_START
@@ -27,7 +28,7 @@ def read_opinions(path: str | Path) -> pa.Table:
     if Path(path).is_dir():
         return _parquet(Path(path), path)
     with open_input(path) as file:
-        return _parquet(file.path, path) if binary_format(file) == "parquet" else _typed(file)
+        return _parquet(file.path, path) if format_of(file) == "parquet" else _typed(file)
 
 
 def _parquet(path: Path, name: object) -> pa.Table:

@@ -21,13 +21,9 @@ def read_yaml(path: str | PathLike[str]) -> Any:
     # A code fence comes along from a chat, and tabs and no-break spaces from editors and pages.
     text = re.sub(r"(?m)^```\w*[ \r]*$", "", text).expandtabs(2).replace("\xa0", " ")
     try:
-        depth = 0
-        for event in yaml.parse(text, yaml.BaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            if depth > limits.MAX_NESTING:
-                raise nested_too_deep(name)
         root = yaml.compose(text, yaml.BaseLoader)
+    except RecursionError:
+        raise nested_too_deep(name) from None
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         lines = dict.fromkeys(m.line + 1 for m in (mark, error.problem_mark) if m)
@@ -36,14 +32,12 @@ def read_yaml(path: str | PathLike[str]) -> Any:
             "Check the indentation, the brackets, and that a space follows each colon."
         ) from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        if isinstance(error, InputError):
-            raise
         raise InputError(f"{name} is not valid YAML: {error}. Save it as plain text.") from error
     return root and _Builder(name).build(root, 0)
 
 
 class _Builder:
-    """Aliases let a short file stand for an endless one, so depth and size are counted here too."""
+    """Aliases let a short file stand for an endless one, so depth and size are counted."""
 
     def __init__(self, name: str) -> None:
         self._name, self._values = name, 0

@@ -40,9 +40,29 @@ DATES = {
     "2024/03/15 12:05:00 AM GMT+1": ("2024-03-14 23:05", "day"),
     "March 15th, 2024 at 2:30\u202fpm PST": ("2024-03-15 22:30", "day"),
     "Fri Mar 15 10:00:00 +0000 2024": ("2024-03-15 10:00", "day"),
+    "Fri Mar 15 10:00:00 CEST 2024": ("2024-03-15 08:00", "day"),
+    "Room 12 in May 2023": ("2023-05-01", "month"),
+    "1º de mayo del 2024": ("2024-05-01", "day"),
     "10:30 Mar 15, 2024": ("2024-03-15 10:30", "day"),
     "Friday, 15 March 2024": ("2024-03-15", "day"),
     "Reviewed in Denmark on July 4, 2020": ("2020-07-04", "day"),
+    "14 décembre 2024": ("2024-12-14", "day"),
+    "le 1er aout 2024 à 10:30": ("2024-08-01 10:30", "day"),
+    "mar. 5 févr. 2024": ("2024-02-05", "day"),
+    "14-déc.-24": ("2024-12-14", "day"),
+    "Revisado en España el 5 de marzo de 2024": ("2024-03-05", "day"),
+    "3 de oct. de 2024": ("2024-10-03", "day"),
+    "enero de 2024": ("2024-01-01", "month"),
+    "Montag, 4. März 2024, 10:30 MEZ": ("2024-03-04 09:30", "day"),
+    "Okt. 2023": ("2023-10-01", "month"),
+    "7 giugno 2024": ("2024-06-07", "day"),
+    "7 de setembro de 2024": ("2024-09-07", "day"),
+    "7 mrt 2024": ("2024-03-07", "day"),
+    "7 listopada 2024": ("2024-11-07", "day"),
+    "5 марта 2024 г.": ("2024-03-05", "day"),
+    "5 Şubat 2024": ("2024-02-05", "day"),
+    "2024년 3월 5일": ("2024-03-05", "day"),
+    "2024-03-15 10:00 IST": ("2024-03-15 10:00", "day"),
 }
 
 
@@ -54,7 +74,7 @@ def test_dates_as_they_are_written(column):
 
 
 def test_an_unreadable_date_never_costs_the_review(column):
-    unreadable = ["missing", "2024-02-30", "Jul 18", "5", "0001-01-01", "#REF!"]
+    unreadable = ["missing", "2024-02-30", "Jul 18", "5", "0001-01-01", "4 out of 10"]
     with pytest.warns(match="6 of 8 rows have dates such as 'missing', which could not be read"):
         table = column("date", ["2024-03-15 77:99", "", *unreadable])
     assert table["date"] == [datetime(2024, 3, 15)] + [None] * 7
@@ -89,6 +109,28 @@ def test_relative_dates_need_the_day_of_the_export(column):
     assert table["date_precision"] == ["month", "year", "day", "day", "day"]
     with pytest.raises(InputError, match="--as-of like"):
         column("date", values, as_of="last week")
+
+
+def test_relative_dates_in_short_forms_and_other_languages(column):
+    days = {
+        "2d ago": "2024-02-18",
+        "3mo ago": "2023-11-01",
+        "1 yr ago": "2023-01-01",
+        "2 yrs ago": "2022-01-01",
+        "2 wks ago": "2024-02-06",
+        "an hour ago": "2024-02-20",
+        "30 hrs ago": "2024-02-19",
+        "one month ago on Google": "2024-01-01",
+        "last week": "2024-02-13",
+        "just now": "2024-02-20",
+        "Yesterday at 10:30": "2024-02-19 10:30",
+        "hace 2 meses": "2023-12-01",
+        "il y a 3 jours": "2024-02-17",
+        "vor einem Jahr": "2023-01-01",
+        "ieri": "2024-02-19",
+    }
+    read = column("date", list(days), as_of="2024-02-20")["date"]
+    assert read == list(map(datetime.fromisoformat, days.values()))
 
 
 RATINGS = {

@@ -75,6 +75,21 @@ def test_usual_encodings_need_no_flag(saved, encoding):
     assert_reads_as_clean(read_reviews(saved(as_csv(), encoding=encoding)))
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", "A naïve waiter."),
+        ("cp1252", "¡Qué rico!"),
+        ("cp1252", "Œuf à la coque"),
+        ("cp932", "スープは冷たくて、店員の態度も悪かったです。"),
+    ],
+)
+def test_a_few_words_are_enough_for_a_guess(saved, encoding, text):
+    with pytest.warns(match="which is a guess"):
+        table = read_reviews(saved(f"id,text\na,{text}\n", encoding=encoding))
+    assert table["text"].to_pylist() == [text]
+
+
 @pytest.mark.parametrize("encoding", ["mac-roman", "utf-16-be"])
 def test_the_encoding_can_be_named(saved, encoding):
     assert_reads_as_clean(read_reviews(saved(as_csv(), encoding=encoding), encoding=encoding))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from absa_core import InputError, read_reviews
+from absa_core import InputError, limits, read_reviews
 from absa_core.readers.reviews.api import ReadOptions, as_reviews, ingest
 
 RECORDS = [
@@ -62,6 +62,15 @@ def test_a_json_array_streams_and_is_refused_when_cut_off(saved):
     assert read_reviews(saved(content, "r.json"))["text"][4999].as_py().startswith("Review 4999 ")
     with pytest.raises(InputError, match="not valid JSON at line 15,000"):
         read_reviews(saved(content[:-50], "r.json"))
+
+
+def test_a_json_array_may_be_as_python_and_people_write_it(saved, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROW_BYTES", 50)
+    content = "[" + '{"text": "Good\tsoup", "stars": NaN},\n' * 20 + " " * 200 + "12345]"
+    texts = read_reviews(saved(content, "r.json"))["text"].to_pylist()
+    assert texts == ["Good\tsoup"] * 20 + ["12345"]
+    with pytest.raises(InputError, match="line 21: the file is cut off"):
+        read_reviews(saved(content[:-1], "r.json"))
 
 
 def test_plain_text_has_a_review_on_each_line(saved):

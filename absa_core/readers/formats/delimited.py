@@ -1,7 +1,9 @@
 """CSV and TSV."""
 
 import csv
+import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -25,11 +27,10 @@ _SNIFFED_CHARS = 16_000
 class DelimitedFile:
     """A file's dialect and header, found at once, and its rows, read on demand."""
 
-    def __init__(self, file: InputFile, encoding: str, options: ReadOptions) -> None:
+    def __init__(self, file: InputFile, options: ReadOptions) -> None:
         self._file = file
-        with file.text(encoding) as stream:
-            lines = stream.read(limits.MIB).encode(errors="surrogateescape")
-        self.dialect = _dialect(_decode(lines), encoding, options.separator_character)
+        lines = _lines(file.first_text(limits.MIB))
+        self.dialect = Dialect(options.separator_character or _separator(lines), file.encoding)
         rows, wanted = self._first_rows(lines), next(iter(options.text_columns), None)
         self.header = Header(1, (), ("column_1",))
         if rows and _is_one_column(rows, wanted):
@@ -50,8 +51,8 @@ class DelimitedFile:
         for part in self._parts(fast=False):
             yield from part
 
-    def _first_rows(self, start: bytes) -> list[Row]:
-        split = RowSplitter(str(self._file), _decode(start), 1, self.dialect, last=True)
+    def _first_rows(self, lines: list[str]) -> list[Row]:
+        split = RowSplitter(str(self._file), lines, 1, self.dialect, last=True)
         rows = (
             Row(
                 row.line, row.cells if isinstance(row, Row) else typed.split(self.dialect.separator)
@@ -78,12 +79,10 @@ class DelimitedFile:
                 yield table
                 line += lines
             elif whole:
-                typed = whole.splitlines(keepends=True)
-                split = RowSplitter(
-                    str(self._file), _decode(whole), line, self.dialect, last=not block
-                )
+                typed = _lines(whole.decode(errors="surrogateescape"))
+                split = RowSplitter(str(self._file), typed, line, self.dialect, last=not block)
                 yield self._records(split)
-                used = sum(map(len, typed[: split.used]))
+                used = end - len("".join(typed[split.used :]).encode(errors="surrogateescape"))
                 line += split.used
             pending = data[used:]
             if len(data) - end > limits.MAX_ROW_BYTES:
@@ -92,14 +91,14 @@ class DelimitedFile:
     def _blocks(self) -> Iterator[bytes]:
         """UTF-8, and an empty block to end with. The first, which has the header, is small."""
         size = cells.BATCH_BYTES // 64
-        if self.dialect.encoding in ("utf-8", "utf-8-sig"):
+        if self._file.is_utf8:
             with self._file.path.open("rb") as raw:
-                raw.seek(3 if raw.read(3) == b"\xef\xbb\xbf" else 0)
+                raw.seek(len(BOM_UTF8) if self._file.head(3) == BOM_UTF8 else 0)
                 while block := raw.read(size):
                     yield block
                     size = cells.BATCH_BYTES
         else:
-            with self._file.text(self.dialect.encoding) as stream:
+            with self._file.text() as stream:
                 while text := stream.read(size):
                     yield text.encode(errors="surrogateescape")
                     size = cells.BATCH_BYTES
@@ -138,22 +137,20 @@ class DelimitedFile:
         return f"it has {than} fields than the header's {width}"
 
 
-def _decode(data: bytes) -> list[str]:
-    # Unlike text, bytes are split at CR and LF only.
-    return [line.decode(errors="surrogateescape") for line in data.splitlines(keepends=True)]
+def _lines(text: str) -> list[str]:
+    """Unlike `splitlines`, this ends a line at CR and LF only."""
+    return io.StringIO(text, newline="").readlines()
 
 
-def _dialect(lines: list[str], encoding: str, separator: str | None) -> Dialect:
+def _separator(lines: list[str]) -> str:
     from clevercsv import Sniffer
 
-    if separator:
-        return Dialect(separator, encoding)
     if lines and (declared := re.fullmatch(r"sep=([,;\t|:^~])\s*", lines[0])):
-        return Dialect(declared[1], encoding)
+        return declared[1]
     sample = "".join(lines)[:_SNIFFED_CHARS]
     sample = storable(sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample)
     found = Sniffer().sniff(sample.replace("\0", " "), delimiters=list(",;\t|"))
-    return Dialect(found.delimiter if found and found.delimiter else ",", encoding)
+    return str(found.delimiter) if found and found.delimiter else ","
 
 
 def _is_one_column(rows: list[Row], text_column: str | None) -> bool:

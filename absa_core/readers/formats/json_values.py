@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple, TextIO
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from absa_core import limits
 from absa_core.errors import InputError
@@ -14,7 +14,7 @@ from absa_core.readers.formats.lines import numbered_lines
 
 # Not strict: a tab or a line end typed into a string is part of the review.
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_VALUE_START = re.compile(r"[^\s,]")
 
 
 class Value(NamedTuple):
@@ -22,20 +22,16 @@ class Value(NamedTuple):
     value: Any
 
 
-def json_values(file: InputFile, encoding: str, *, unwrap: bool = True) -> Iterator[Value | Damage]:
+def json_values(file: InputFile, *, unwrap: bool = True) -> Iterator[Value | Damage]:
     """With `unwrap`, a file of one object stands for the list of objects that it holds."""
-    with file.text(encoding) as stream:
-        start = stream.read(limits.MIB).lstrip()
-    if start.startswith("["):
-        return _array(file, encoding)
-    if file.suffix == ".json" and start.startswith("{") and not _has_lines(start):
-        return _objects(file, encoding, unwrap)
+    start = file.first_text(limits.MIB).lstrip()
+    is_document = file.suffix == ".json" and start.startswith("{") and not _has_lines(start)
+    if is_document and unwrap:
+        return _unwrapped(_stream(file, limits.MAX_DOCUMENT_BYTES))
     # What a pretty-printer leaves has a brace on a line of its own.
-    return (
-        _objects(file, encoding, False)
-        if re.match(r"\{\s*[\r\n]", start)
-        else _lines(file, encoding)
-    )
+    if is_document or re.match(r"\[|\{\s*[\r\n]", start):
+        return _stream(file, limits.MAX_ROW_BYTES)
+    return _lines(file)
 
 
 def _has_lines(start: str) -> bool:
@@ -45,8 +41,8 @@ def _has_lines(start: str) -> bool:
     )
 
 
-def _lines(file: InputFile, encoding: str) -> Iterator[Value | Damage]:
-    for number, line in numbered_lines(file, encoding):
+def _lines(file: InputFile) -> Iterator[Value | Damage]:
+    for number, line in numbered_lines(file):
         try:
             value = _DECODER.decode(line.lstrip("\ufeff").removesuffix(","))
         except RecursionError:
@@ -54,31 +50,61 @@ def _lines(file: InputFile, encoding: str) -> Iterator[Value | Damage]:
         except ValueError as error:
             yield Damage(number, f"it is not JSON ({_fault(error)})", line)
         else:
-            yield undecoded(number, line, encoding) or Value(number, value)
+            yield undecoded(number, line, file.encoding) or Value(number, value)
 
 
-def _array(file: InputFile, encoding: str) -> Iterator[Value | Damage]:
-    with file.text(encoding) as stream:
-        cursor = _Cursor(file, stream, encoding)
-        while cursor.peek():
-            if cursor.peek() != "[":
-                raise cursor.broken("text follows the array")
-            cursor.advance(1)
-            while cursor.peek() != "]":
-                yield cursor.value(limits.MAX_ROW_BYTES)
-            cursor.advance(1)
+def _stream(file: InputFile, limit: int) -> Iterator[Value | Damage]:
+    """Values that follow one another, or an array's. The first may have `limit` characters.
+
+    Streaming parsers such as ijson refuse what exports often hold: NaN, or a tab in a string.
+    """
+    window, at, line, more, in_array = "", 0, 1, True, False
+    with file.text() as stream:
+        while True:
+            start = found.start() if (found := _VALUE_START.search(window, at)) else len(window)
+            line, end = line + window.count("\n", at, start), start
+            if more and len(window) - start <= limit:
+                text = stream.read(limit)
+                window, end, more = window[start:] + text, 0, bool(text)
+            elif not found:
+                break
+            elif found[0] == ("]" if in_array else "["):
+                in_array, end = not in_array, start + 1
+            else:
+                value, end = _decode(file, window, start, line, limit)
+                typed, limit = window[start:end], limits.MAX_ROW_BYTES
+                yield undecoded(line, typed, file.encoding) or Value(line, value)
+                line += typed.count("\n")
+            at = end
+    if in_array:
+        raise _broken(file, line, "the file is cut off")
 
 
-def _objects(file: InputFile, encoding: str, unwrap: bool) -> Iterator[Value | Damage]:
-    with file.text(encoding) as stream:
-        cursor = _Cursor(file, stream, encoding)
-        first = cursor.value(limits.MAX_DOCUMENT_BYTES if unwrap else limits.MAX_ROW_BYTES)
-        if unwrap and isinstance(first, Value) and not cursor.peek():
-            yield from (Value(first.line, row) for row in _rows_in(first.value))
-            return
-        yield first
-        while cursor.peek():
-            yield cursor.value(limits.MAX_ROW_BYTES)
+def _decode(file: InputFile, window: str, start: int, line: int, limit: int) -> tuple[Any, int]:
+    """The value at `start`, and its end. The window holds all of it, unless it is too large."""
+    try:
+        value, end = _DECODER.raw_decode(window, start)
+        if end - start <= limit:
+            return value, end
+    except RecursionError:
+        raise nested_too_deep(f"The value at line {line:,} of {file}") from None
+    except ValueError as error:
+        at = getattr(error, "pos", start)
+        if (len(window) if "Unterminated" in str(error) else at) - start <= limit:
+            raise _broken(file, line + window.count("\n", start, at), _fault(error)) from None
+    if limit == limits.MAX_ROW_BYTES:
+        raise row_too_large(f"The value at line {line:,} of {file}")
+    raise InputError(
+        f"{file} is larger than {limit // limits.MIB} MiB, the limit for one object. Save the "
+        "reviews as a plain array or as JSON Lines, which may have any length."
+    )
+
+
+def _unwrapped(values: Iterator[Value | Damage]) -> Iterator[Value | Damage]:
+    first, *second = islice(values, 2)
+    if isinstance(first, Value) and not second:
+        return (Value(first.line, row) for row in _rows_in(first.value))
+    return chain([first], second, values)
 
 
 def _rows_in(document: dict[str, Any]) -> list[Any]:
@@ -104,76 +130,11 @@ def _is_column(value: object) -> bool:
     return isinstance(value, list) and not any(isinstance(cell, dict | list) for cell in value)
 
 
+def _broken(file: InputFile, line: int, fault: str) -> InputError:
+    return InputError(
+        f"{file} is not valid JSON at line {line:,}: {fault}. Correct it, or export it again."
+    )
+
+
 def _fault(error: ValueError) -> str:
     return error.msg.removesuffix(" at") if isinstance(error, json.JSONDecodeError) else str(error)
-
-
-class _Cursor:
-    """A place in a stream of JSON values, of which only a window is in memory."""
-
-    def __init__(self, file: InputFile, stream: TextIO, encoding: str) -> None:
-        self._file, self._stream, self._encoding = file, stream, encoding
-        self._window, self._at, self._line = "", 0, 1
-
-    def peek(self) -> str:
-        """The next character that is neither space nor comma; empty at the end."""
-        while True:
-            between = _BETWEEN_VALUES.match(self._window, self._at)
-            self.advance(len(between[0]) if between else 0)
-            if self._at < len(self._window) or not self._widen():
-                return self._window[self._at : self._at + 1]
-
-    def advance(self, characters: int) -> None:
-        self._line += self._window.count("\n", self._at, self._at + characters)
-        self._at += characters
-
-    def value(self, limit: int) -> Value | Damage:
-        if not self.peek():
-            raise self.broken("the file is cut off")
-        where = f"The value at line {self._line:,} of {self._file}"
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._window, self._at)
-                # A number may go on past the window.
-                if end + 2 < len(self._window) or not self._widen():
-                    break
-            except RecursionError:
-                raise nested_too_deep(where) from None
-            except ValueError as error:
-                self._widen_or_refuse(error, limit, where)
-        typed, line = self._window[self._at : end], self._line
-        if len(typed) > limit:
-            raise self._too_large(limit, where)
-        self.advance(len(typed))
-        return undecoded(line, typed, self._encoding) or Value(line, value)
-
-    def broken(self, fault: str) -> InputError:
-        return InputError(
-            f"{self._file} is not valid JSON at line {self._line:,}: {fault}. Correct it, or "
-            "export it again."
-        )
-
-    def _widen_or_refuse(self, error: ValueError, limit: int, where: str) -> None:
-        at = getattr(error, "pos", self._at)
-        # Only a fault at the window's edge can come of the window itself.
-        if "Unterminated" in str(error) or at > len(self._window) - 16:
-            if len(self._window) - self._at > limit:
-                raise self._too_large(limit, where)
-            if self._widen():
-                return
-        self.advance(at - self._at)
-        raise self.broken(_fault(error))
-
-    def _too_large(self, limit: int, where: str) -> InputError:
-        if limit == limits.MAX_ROW_BYTES:
-            return row_too_large(where)
-        return InputError(
-            f"{where} is larger than {limit // limits.MIB} MiB, the limit for one object. Save "
-            "the reviews as a plain array or as JSON Lines, which may have any length."
-        )
-
-    def _widen(self) -> bool:
-        rest = len(self._window) - self._at
-        if more := self._stream.read(max(limits.MIB, rest)):
-            self._window, self._at = self._window[self._at :] + more, 0
-        return bool(more)

@@ -11,9 +11,9 @@ CODE_FENCE = re.compile(r"```\w*\s*")
 """What comes along when a table is copied from a chat."""
 
 
-def numbered_lines(file: InputFile, encoding: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(file: InputFile) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, without their ends."""
-    with file.text(encoding) as stream:
+    with file.text() as stream:
         lines = iter(lambda: stream.readline(limits.MAX_ROW_BYTES + 1), "")
         for number, line in enumerate(lines, 1):
             if len(line) > limits.MAX_ROW_BYTES:
@@ -22,6 +22,6 @@ def numbered_lines(file: InputFile, encoding: str) -> Iterator[tuple[int, str]]:
                 yield number, line.rstrip("\r\n")
 
 
-def text_records(file: InputFile, encoding: str) -> Iterator[Record | Damage]:
-    for number, line in numbered_lines(file, encoding):
-        yield undecoded(number, line, encoding) or Record(number, {"text": line})
+def text_records(file: InputFile) -> Iterator[Record | Damage]:
+    for number, line in numbered_lines(file):
+        yield undecoded(number, line, file.encoding) or Record(number, {"text": line})

@@ -10,6 +10,7 @@ from typing import Literal
 from absa_core import limits
 from absa_core.errors import InputError
 from absa_core.readers.files import open_input
+from absa_core.readers.formats.detect import format_of
 from absa_core.readers.labels.audit_sheet import is_audit_sheet, labelled_part
 from absa_core.readers.labels.claims import Claim, ClaimedText
 from absa_core.readers.labels.rows import claims_in_rows, has_three_lines, read_three_lines, rows_of
@@ -36,7 +37,7 @@ def read_labelled(
     nested = False
     with open_input(path) as file:
         file.check_size(limits.MAX_DOCUMENT_BYTES)
-        if file.suffix == ".xml" or file.head(5) == b"<?xml":
+        if format_of(file) == "xml":
             claimed = read_semeval(file)
             nested = any(claim.aspect for text in claimed for claim in text.claims)
         elif has_three_lines(file):

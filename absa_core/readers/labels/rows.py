@@ -11,6 +11,7 @@ from absa_core.readers.cells import Damage
 from absa_core.readers.files import InputFile, open_input
 from absa_core.readers.formats.arrow import parquet_batches
 from absa_core.readers.formats.delimited import DelimitedFile
+from absa_core.readers.formats.detect import format_of, unreadable
 from absa_core.readers.formats.json_values import json_values
 from absa_core.readers.formats.lines import numbered_lines
 from absa_core.readers.formats.workbook import open_sheet
@@ -18,7 +19,6 @@ from absa_core.readers.labels.claims import Claim, ClaimedText
 from absa_core.readers.names import key_of
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.reviews.columns import listed
-from absa_core.readers.sources import binary_format, is_json
 from absa_core.storage.cell_text import cell_text, storable
 
 Rows = list[tuple[int, Mapping[str, Any]]]
@@ -46,16 +46,17 @@ def table_rows(path: str | Path) -> Rows:
 def rows_of(file: InputFile) -> Rows:
     file.check_size(limits.MAX_DOCUMENT_BYTES)
     options = ReadOptions()
-    if (binary := binary_format(file)) == "parquet":
+    if (kind := format_of(file)) == "xml":
+        raise unreadable(file, "XML")
+    if kind == "parquet":
         rows = (row for batch in parquet_batches(file) for row in batch.to_pylist())
         return list(enumerate(rows, 1))
-    if binary:
+    if kind == "xlsx":
         with open_sheet(file, options) as (sheet, _):
             return _intact(file, sheet.records(), sheet.header.names if sheet.header else ())
-    encoding = file.encoding()
-    if is_json(file, encoding):
-        return _intact(file, json_values(file, encoding, unwrap=False), ())
-    table = DelimitedFile(file, encoding, options)
+    if kind == "json":
+        return _intact(file, json_values(file, unwrap=False), ())
+    table = DelimitedFile(file, options)
     return _intact(file, table.records(), table.header.names)
 
 
@@ -97,17 +98,14 @@ def claims_in_rows(name: str, rows: Rows) -> tuple[list[ClaimedText], bool]:
 
 
 def has_three_lines(file: InputFile) -> bool:
-    if file.suffix not in (".raw", ".seg", ".txt"):
-        return False
-    return (
-        file.suffix != ".txt"
-        or PLACEHOLDER in next(numbered_lines(file, file.encoding()), (0, ""))[1]
-    )
+    if file.suffix == ".txt":
+        return PLACEHOLDER in next(numbered_lines(file), (0, ""))[1]
+    return file.suffix in (".raw", ".seg")
 
 
 def read_three_lines(file: InputFile) -> list[ClaimedText]:
     """Each item is the text with `$T$` for its target, the target, and -1, 0 or 1."""
-    lines = list(numbered_lines(file, file.encoding()))
+    lines = list(numbered_lines(file))
     texts = []
     for at in range(0, len(lines), 3):
         line = lines[at][0]

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from absa_core.readers.cells import has_text
+from absa_core.readers.reviews.date_words import ENGLISH_MONTHS, in_english, relative, zone_offsets
 
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
@@ -20,20 +21,14 @@ _MILLISECOND = timedelta(milliseconds=1)
 _YEARS = range(1900, 2200)
 _LONGEST = 120
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name[:letters]: number
-    for number, name in enumerate(_MONTHS.split(), 1)
-    for letters in (3, 4, len(name))
-}
-_MONTH = rf"(?<![a-z])(?P<m>{'|'.join(_MONTH_NUMBERS)})(?![a-z])"
+_MONTH = rf"(?<![a-z])(?P<m>{'|'.join(ENGLISH_MONTHS)})(?![a-z])"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
 _YEAR, _ANY_YEAR = r"(?P<y>\d{4})", r"(?P<y>\d{4}|\d\d)"
 _GAP = r"[-/., ']{0,3}"
 _FORMS = [
     re.compile(rf"(?<!\d){form}(?!\d)")
     for form in (
-        rf"{_YEAR}[-/.年] ?(?P<m>\d\d?)[-/.月] ?{_DAY}",
+        rf"{_YEAR}[-/.年년] ?(?P<m>\d\d?)[-/.月월] ?{_DAY}",
         rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}",
         rf"{_DAY}(?: of)?{_GAP}{_MONTH}{_GAP}{_ANY_YEAR}",
         rf"{_MONTH}{_GAP}{_DAY}[-/., ']{{1,3}}{_ANY_YEAR}",
@@ -41,20 +36,13 @@ _FORMS = [
         rf"{_YEAR}{_GAP}{_MONTH}",
         # "Jul-18" is how Excel shows a month; "Jul 18" is a day without its year.
         rf"^{_MONTH}(?:-| ?')(?P<y>\d\d)$",
-        rf"^{_YEAR}[-/.](?P<m>\d\d?)$",
+        rf"^{_YEAR}[-/.年] ?(?P<m>\d\d?)月?$",
         rf"^(?P<m>\d\d?)[-/.]{_YEAR}$",
         r"^(?P<y>(?:19|20)\d\d)(?:(?P<m>\d\d)(?P<d>\d\d)?)?(?:\.0)?$",
     )
 ]
 _UNORDERED = re.compile(r"(?<![\d/.-])(\d\d?)(?:[-/.] ?| )(\d\d?)(?:[-/.,] ?| )(\d{4}|\d\d)(?!\d)")
-_RELATIVE = re.compile(
-    r"\b(?:(?P<n>\d{1,4}|an?|one) ?(?P<unit>sec|min|h|d|w|mo|y)[a-z]* ago"
-    r"|last (?P<last>w|mo|y)(?:eek|nth|ear)|(?P<word>yesterday|today|just now))\b"
-)
-
-# Hours east of UTC. Names with several meanings, such as IST, leave the time as it is written.
-_ZONES = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
-_ZONES |= {"cet": 1, "cest": 2, "eet": 2, "eest": 3, "bst": 1, "jst": 9, "aest": 10, "aedt": 11}
+_NUMBER_AND_WORD = re.compile(r"\d.*[^\W\d]|[^\W\d].*\d")
 _CLOCK = (
     r"^(?P<before>.*?)(?:^|[t ,_]+)(?P<h>[01]?\d|2[0-4]):(?P<m>[0-5]\d)"
     r"(?::(?P<s>[0-6]\d(?:\.\d+)?))?"
@@ -164,17 +152,15 @@ def _split_clock(raw: pa.Array) -> tuple[pa.Array, pa.Array]:
 
     hours = np.where(equals("half", ""), number("h"), number("h") % 12 + 12 * equals("half", "p"))
     east = (number("zh") + number("zm") / 60) * np.where(equals("sign", "-"), -1, 1)
-    named = pa.array(_ZONES.values()).take(pc.index_in(part["zone"], pa.array(_ZONES.keys())))
-    seconds = (
-        (hours - east - np.asarray(named.fill_null(0))) * 3600 + number("m") * 60 + number("s")
-    )
-    # What was taken for a zone may be the month, as in "10:30 Mar 5, 2024".
-    rest = pc.binary_join_element_wise(part["before"], part["zone"], part["after"], " ")
-    rest = pc.if_else(
-        pc.is_in(part["zone"], pa.array(_MONTH_NUMBERS.keys())),
-        rest,
-        pc.binary_join_element_wise(part["before"], part["after"], " "),
-    )
+    seconds = (hours - east) * 3600 + number("m") * 60 + number("s")
+    word = part["zone"]
+    if pc.any(has_text(word)).as_py():
+        zones = zone_offsets()
+        named = pa.array(zones.values()).take(pc.index_in(word, pa.array(zones.keys())))
+        seconds -= np.asarray(named.fill_null(0))
+        # A word that is no zone may be the month, as in "10:30 Mar 5, 2024".
+        word = pc.if_else(named.is_valid(), "", word)
+    rest = pc.binary_join_element_wise(part["before"], word, part["after"], " ")
     return pc.coalesce(rest, raw), pa.array(np.round(seconds * 1000).astype(np.int64))
 
 
@@ -182,7 +168,10 @@ def _split_clock(raw: pa.Array) -> tuple[pa.Array, pa.Array]:
 def _read_day(text: str, order: str | None, as_of: date | None) -> _Date | None:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").split()).strip(" •·")
     try:
-        found = _calendar_date(text, order) or _counted(text) or _relative(text, as_of)
+        found = _calendar_date(text, order) or _counted(text)
+        if (not found or found.precision != "day") and _NUMBER_AND_WORD.search(text):
+            found = _calendar_date(in_english(text), None) or found
+        found = found or _relative(text, as_of)
     except (ValueError, OverflowError):
         return None
     return found if found and found.moment.year in _YEARS else None
@@ -201,7 +190,7 @@ def _dated(year: str | None, month: str | None, day: str | None) -> _Date:
     number = int(year or 0)
     if len(year or "") == 2:
         number += 2000 if number < 69 else 1900
-    month_number = _MONTH_NUMBERS.get(month or "jan") or int(month or 1)
+    month_number = ENGLISH_MONTHS.get(month or "jan") or int(month or 1)
     precision = "day" if day else "month" if month else "year"
     return _Date(datetime(number, month_number, int(day or 1)), precision)
 
@@ -220,15 +209,9 @@ def _counted(text: str) -> _Date | None:
 
 
 def _relative(text: str, as_of: date | None) -> _Date | None:
-    if as_of is None or not (match := _RELATIVE.search(text)):
+    if as_of is None or not (found := relative(text, as_of)):
         return None
-    count = int(match["n"]) if match["n"] and match["n"].isdigit() else 1
-    unit = match["unit"] or match["last"] or ("d" if match["word"] == "yesterday" else "sec")
-    if unit == "y":
-        return _Date(datetime(as_of.year - count, 1, 1), "year")
-    if unit == "mo":
-        year, month = divmod(as_of.year * 12 + as_of.month - 1 - count, 12)
-        return _Date(datetime(year, month + 1, 1), "month")
-    days = {"w": 7 * count, "d": count, "h": count // 24}.get(unit, 0)
-    moment = datetime(as_of.year, as_of.month, as_of.day) - timedelta(days=days)
-    return _Date(moment, "day")
+    day, period = found
+    if period in ("month", "year"):
+        return _Date(day.replace(month=day.month if period == "month" else 1, day=1), period)
+    return _Date(day, "day")

@@ -116,7 +116,7 @@ def read_files(
         for path in files:
             spool, read = Spool(store), FileSummary(storable(str(path)), format="")
             summary.files.append(read)
-            with open_input(path) as file:
+            with open_input(path, options.encoding) as file:
                 store_each(read_batches(file, options, read, summary.warnings), spool.append)
             read.rows = sum(spool.sizes)
             if not read.rows:
@@ -137,7 +137,10 @@ def check_files(paths: Paths, options: ReadOptions) -> None:
     """Raise at once what the first rows of each file show that `read_files` would raise."""
     for path in find_inputs(paths):
         spool, read = Spool(), FileSummary(storable(str(path)), format="")
-        with open_input(path) as file, closing(read_batches(file, options, read, [])) as batches:
+        with (
+            open_input(path, options.encoding) as file,
+            closing(read_batches(file, options, read, [])) as batches,
+        ):
             for batch in batches:
                 spool.append(batch)
                 read.rows += len(batch)
