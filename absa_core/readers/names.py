@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 JOINER = " - "
+VERSIONS = ("original", "plain", "translated")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -30,6 +31,11 @@ _NOT_TEXT = _words(
     "country email tag version username"
 )
 _NOT_RATING = _words("avg average mean sentiment confidence distribution")
+# Some of these name a text too, or mean something else in English, so the values must decide.
+_FOREIGN_RATING = _words(
+    "puntuación puntuacion calificación calificacion valoración valoracion estrellas note étoiles "
+    "etoiles bewertung sterne valutazione voto stelle nota avaliação estrelas beoordeling sterren"
+)
 _OF_A_REVIEW = _words("review comment feedback response respondent submission record unique tweet")
 
 
@@ -116,6 +122,17 @@ def rating_rank(name: str) -> int:
         return 0
     plain = words <= _RATING | _OF_A_REVIEW | {"user", "customer", "reviewer"}
     return 1 + 2 * plain + bool(words & {"rating", "star"})
+
+
+def is_foreign_rating(name: str) -> bool:
+    return len(words_of(name)) == 1 and words_of(name) <= _FOREIGN_RATING
+
+
+def version_of(name: str) -> str:
+    """Which of a text's versions the column is: one of `VERSIONS`."""
+    if words_of(name) & {"translated", "translation"}:
+        return "translated"
+    return "original" if "original" in words_of(name) else "plain"
 
 
 def roles_named(names: Iterable[str]) -> int:

@@ -36,7 +36,46 @@ def test_a_survey_question_is_found_by_its_answers(saved):
         assert read_reviews(path)["text"].to_pylist() == [BODY]
 
 
-@pytest.mark.parametrize("header", ["review,comment", "pros,cons", "Q1,Q2"])
+ORIGINAL = "La sopa estaba fría y al camarero le dio igual."
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "texts"),
+    [
+        ("text,textTranslated", f"{ORIGINAL},{BODY}\n{OTHER},", [ORIGINAL, OTHER]),
+        ("text.text,originalText.text", f"{BODY},{ORIGINAL}\n{OTHER},{OTHER}", [ORIGINAL, OTHER]),
+        ("originalText,text", f"{ORIGINAL},{BODY}\n,{OTHER}", [BODY, OTHER]),
+        (
+            "snippet,full.original,full.translated",
+            f"{BODY},{ORIGINAL},{BODY}",
+            [ORIGINAL],
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*going by its content")
+def test_of_a_text_and_its_translation_one_is_read_and_no_review_lost(saved, header, rows, texts):
+    with pytest.warns(match="one text and its translation.*--text-column"):
+        assert read_reviews(saved(f"{header}\n{rows}\n"))["text"].to_pylist() == texts
+
+
+@pytest.mark.parametrize(
+    ("header", "day", "typed", "rating"),
+    [
+        ("Fecha;Puntuación;Comentario", "14 de diciembre de 2024", "4,5 de 5 estrellas", 4.5),
+        ("Date;Note;Avis", "14 décembre 2024", "4", 4),
+        ("Datum;Sterne;Bewertung", "14. Dezember 2024", "★★★★☆", 4),
+        ("Date;Note;Said", "14 December 2024", "Table 4", None),
+    ],
+)
+def test_columns_are_found_under_names_in_other_languages(saved, header, day, typed, rating):
+    with pytest.warns(match="going by its content"):
+        (row,) = read_reviews(saved(f"{header}\n{day};{typed};{ORIGINAL}\n")).to_pylist()
+    assert (row["text"], str(row["date"].date()), row["rating"]) == (ORIGINAL, "2024-12-14", rating)
+
+
+@pytest.mark.parametrize(
+    "header", ["review,comment", "pros,cons", "Q1,Q2", "pros_translated,cons_translated"]
+)
 def test_two_possible_texts_are_both_shown(saved, header):
     path = saved(f"{header}\n{BODY},{OTHER}\n")
     for read in (read_reviews, lambda path: check_files(path, ReadOptions())):

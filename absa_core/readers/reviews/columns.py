@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from itertools import chain
 from statistics import fmean
 
 import pyarrow as pa
@@ -162,16 +163,32 @@ class _Chooser:
             sample = pa.array(self._sample(name), pa.string())
             if 2 * read_ratings(sample, None).null_count < len(sample):
                 return name
-        return next((name for name in ranked if names.words_of(name) == {"rating"}), None)
+        plain = [name for name in ranked if names.words_of(name) == {"rating"}]
+        return next(chain(plain, filter(self._is_foreign_rating, self.free)), None)
 
     def _only(self, candidates: list[str]) -> str:
         if len(candidates) == 1:
             return candidates[0]
+        if len(set(map(names.version_of, candidates))) == len(candidates):
+            return self._one_version(candidates)
         shown = "".join(f"\n  {name!r}: {self._sample(name)[0][:80]!r}" for name in candidates[:8])
         raise InputError(
             f"More than one column of {self._source} could be the reviews' text:{shown}\n"
             f'Choose one, as in --text-column "{candidates[0]}", or repeat that to read several.'
         )
+
+    def _one_version(self, columns: list[str]) -> str:
+        """Google's exports have a review and its translation, and often leave one of them empty."""
+        ordered = sorted(columns, key=lambda name: names.VERSIONS.index(names.version_of(name)))
+        chosen = max(ordered, key=self._count_filled)
+        self._warnings.append(
+            f"{self._source}: the columns {listed(ordered)} seem to be one text and its "
+            f"translation, so only {chosen!r} was read. Give --text-column to read another."
+        )
+        return chosen
+
+    def _count_filled(self, name: str) -> int:
+        return sum(has_text(batch).true_count for batch in self._spool.texts(name))
 
     def _ranked(self, rank: Callable[[str], int]) -> list[str]:
         return sorted(filter(rank, self.free), key=rank, reverse=True)
@@ -211,7 +228,16 @@ class _Chooser:
         return labels or (self._words(name) < 8 and self._share_of_dates(name, None) > 0.9)
 
     def _is_prose(self, name: str) -> bool:
-        return self._words(name) >= _PROSE_WORDS and self._share_of_dates(name, None) < 0.5
+        worded = self._words(name) >= _PROSE_WORDS and not self._is_foreign_rating(name)
+        return worded and self._share_of_dates(name, None) < 0.5
+
+    def _is_foreign_rating(self, name: str) -> bool:
+        if not names.is_foreign_rating(name):
+            return False
+        # `Table 4` would pass for a rating, and so would many a sentence.
+        sample = [value for value in self._sample(name) if re.match(r"\d\d?\b|[★⭐]", value)]
+        read = read_ratings(pa.array(sample, pa.string()), None).drop_null()
+        return len(read) > 0.9 * len(self._sample(name))
 
     def _share_of_dates(self, name: str, as_of: date | None, *, years: bool = True) -> float:
         sample = pa.array(self._sample(name), pa.string())
