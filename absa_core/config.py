@@ -1,6 +1,7 @@
 """Settings, and the recipes that name sets of them."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, field
 from typing import Annotated, Any, Literal
@@ -217,7 +218,10 @@ def resolve_runtime(threads: int | None, device: str) -> tuple[int, str]:
         raise InputError(f"There is no device {device!r}. Use auto, cpu or cuda.")
     on_gpu = device != "cpu" and _has_cuda()
     if device == "cuda" and not on_gpu:
-        raise InputError("The device cuda was asked for, but torch sees no GPU. Use --device cpu.")
+        raise InputError(
+            "The device cuda was asked for, but torch sees no GPU that it can use. "
+            "Use --device cpu."
+        )
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return threads or cores or 1, "cuda" if on_gpu else "cpu"
 
@@ -230,4 +234,13 @@ def _has_cuda() -> bool:
         return False
     import torch
 
-    return torch.cuda.is_available()
+    try:
+        # A GPU that this build has no kernels for is "available" until one is launched.
+        return torch.cuda.is_available() and bool(torch.ones(1, device="cuda").add(1).item())
+    except RuntimeError as error:
+        warnings.warn(
+            f"torch cannot use this GPU ({str(error).splitlines()[0]}). Install a build for it "
+            "from pytorch.org.",
+            stacklevel=1,
+        )
+        return False

@@ -4,7 +4,6 @@ from typing import Any
 
 from prefect import flow
 
-from absa_core.audit.corrections import Corrections
 from absa_core.evaluation.stage import evaluated
 from absa_core.inference.model import load
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
@@ -13,7 +12,7 @@ from absa_pipeline.flows.checks import check_labelled, check_reviews
 from absa_pipeline.flows.train import log_model
 from absa_pipeline.tasks.dataset import archived_reviews, follow_champion, refresh
 from absa_pipeline.tasks.models import find_model
-from absa_pipeline.tasks.register import GateInputs, register
+from absa_pipeline.tasks.register import GateInputs, audited_labels, register
 from absa_pipeline.tasks.run import flow_run
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
@@ -30,10 +29,10 @@ def register_folder(
             files = check_reviews(reviews, reading.options())
             forgotten = read_forgotten(run.workspace)
             table = run.stage(ingest, files, reading.options(), forgotten) / REVIEWS_FILE
-        audited = Corrections(run.workspace.corrections(name)).path("measure")
+        aspects = found.provenance["aspects"]
         evidence = GateInputs(
             reviews=table if reviews else archived_reviews(run, name),
-            labelled=check_labelled(eval) if eval else audited,
+            labelled=check_labelled(eval) if eval else audited_labels(run, name, aspects),
         )
         measured = evidence.labelled and evaluated(run.stage, evidence.labelled, found.folder)
         log_model(run, found.folder)

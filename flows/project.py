@@ -25,11 +25,23 @@ def _beside_file(name: str, info: ValidationInfo) -> str:
 
 
 def _cron(schedule: str) -> str:
+    """Take only what Prefect, which is slow to import, reads as cronsim does."""
+    if schedule == OFF:
+        return schedule
+    advice = f"Write five cron fields, as in '0 2 * * *', or {OFF}"
     try:
-        if schedule != OFF:
-            CronSim(schedule, datetime.now())
+        CronSim(schedule, datetime.now())
     except CronSimError as error:
-        raise ValueError(f"{error}. Write five cron fields, as in '0 2 * * *', or {OFF}") from None
+        raise ValueError(f"{error}. {advice}") from None
+    fields = schedule.upper().split()
+    if len(fields) != 5:
+        raise ValueError(advice)
+    day, weekday = fields[2], fields[4]
+    mixed = "#" in weekday and not all("#" in it for it in weekday.split(","))
+    if "LW" in day or "L/" in day or "L" in weekday or mixed:
+        raise ValueError(
+            "Prefect takes L only for a month's last day, and # on all weekdays or none"
+        )
     return schedule
 
 

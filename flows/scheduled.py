@@ -21,6 +21,7 @@ from absa_pipeline.tasks.dataset import archived_reviews, read_inbox, refresh
 from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.tracking.registry import Registry
 from absa_pipeline.tasks.tracking.store import open_store
+from absa_pipeline.tasks.watching import tell
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import Workspace
 from absa_pipeline.tasks.workspace.upkeep import needed_cache
@@ -37,9 +38,13 @@ def score(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> d
     """Score the inbox's new and changed reviews with the champion, and renew the report."""
     plan = read_project(project)
     with open_store(Workspace.open()) as store:
-        if Registry(store).champion(plan.name) is None:
-            retrain(project, dask)
-    with flow_run("score", plan.name, dask=dask or plan.dask) as run:
+        registry = Registry(store)
+        registry.catch_up(plan.name)
+        untrained = registry.is_new(plan.name) or not registry.versions(plan.name)
+    if untrained:
+        tell("there is no model yet, so one is trained first")
+        retrain(project, dask)
+    with flow_run("score", plan.name, threads=plan.threads or None, dask=dask or plan.dask) as run:
         result = _read_inbox(run, plan) | refresh(run, plan.name, plan.by)
         facts = {it: result[it] for it in ("model", "dataset", "report")}
         show_summary("Scoring", {"files read": len(result["read"]), **result["intake"], **facts})

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 from prefect import flow
 from pydantic import Field
 
-from absa_core.audit.corrections import Corrections
 from absa_core.config import DEFAULT_RECIPE
 from absa_core.evaluation.stage import evaluated
 from absa_core.inference.examples import examples, read_examples
@@ -22,7 +21,7 @@ from absa_pipeline.flows.checks import Training, check_reviews, check_training
 from absa_pipeline.tasks.artifacts import show_scores, show_summary, show_table
 from absa_pipeline.tasks.dataset import follow_champion
 from absa_pipeline.tasks.models import EVALUATION_FILE
-from absa_pipeline.tasks.register import GateInputs, register
+from absa_pipeline.tasks.register import GateInputs, audited_labels, register
 from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
@@ -72,9 +71,7 @@ def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
     )
     folder = package / "model"
     manifest = read_manifest(folder)
-    labelled = training.eval or Corrections(run.workspace.corrections(training.name)).path(
-        "measure"
-    )
+    labelled = training.eval or audited_labels(run, training.name, training.seeds.aspects)
     evaluation = evaluated(run.stage, labelled, folder) if labelled else None
     log_model(run, folder)
     if training.out:

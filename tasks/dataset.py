@@ -5,7 +5,7 @@ import tempfile
 import warnings
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -147,5 +147,7 @@ def follow_champion(run: Run, name: str) -> str | None:
     edition = Dataset(run.workspace.dataset(name)).edition()
     champion = edition and run.registry.champion(name)
     if edition and champion and edition.provenance["model"] != champion.uri:
-        return str(refresh(run, name)["dataset"])
+        # A run's params cannot change, and this one's already name a model.
+        with run.log.child(f"rescore {name}") as log:
+            return str(refresh(replace(run, log=log), name)["dataset"])
     return None

@@ -7,7 +7,10 @@ from typing import Any, ParamSpec, TypeVar
 from mlflow.exceptions import MlflowException
 from prefect import Task
 from prefect.cache_policies import NO_CACHE
-from prefect.client.schemas.objects import State
+from prefect.client.schemas.objects import State, TaskRun
+
+from absa_pipeline.tasks.failures import DISK_IS_FULL, root_cause
+from absa_pipeline.tasks.watching import tell
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,6 +23,8 @@ _BUSY = {"INTERNAL_ERROR", "TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED"}
 
 def may_pass(error: object) -> bool:
     """A dropped connection or a busy server may; a full disk or a bug will fail again."""
+    if DISK_IS_FULL in str(error):
+        return False
     if isinstance(error, MlflowException):
         return error.error_code in _BUSY
     return isinstance(error, OSError) and error.errno not in _LASTING
@@ -40,5 +45,8 @@ def retried(work: Callable[P, R], name: str, **options: Any) -> Task[P, R]:
     )
 
 
-def _worth_retrying(task: object, task_run: object, state: State[Any]) -> bool:
-    return may_pass(state.data)
+def _worth_retrying(task: object, task_run: TaskRun, state: State[Any]) -> bool:
+    if isinstance(state.data, Exception) and may_pass(state.data):
+        tell(f"{task_run.name} failed ({root_cause(state.data)}); trying again")
+        return True
+    return False

@@ -2,10 +2,12 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
+from mlflow.exceptions import MlflowException
 from prefect import get_run_logger
 from prefect.runtime import flow_run as prefect_run
 
@@ -49,15 +51,22 @@ def flow_run(
         enter(_logged_warnings())
         enter(workspace.in_use())
         runner = CachedRunner(workspace.cache, threads, device, enter(spread_over(dask)))
-        store = enter(open_store(workspace))
+        store = retried(lambda: enter(open_store(workspace)), "reach MLflow")()
         experiment = retried(store.experiment, "open MLflow")(f"absa-{kind}")
-        log = enter(logged_run(store, experiment, title, {"prefect_run": str(prefect_run.id)}))
+        name = f"{title} {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+        log = enter(logged_run(store, experiment, name, {"prefect_run": str(prefect_run.id)}))
         if log.url:
             show_link("MLflow run", log.url)
         else:
             show_summary("MLflow run", {"experiment": f"absa-{kind}", "run": log.id})
         log.params({"threads": threads, "device": device})
-        yield Run(workspace, runner, Registry(store), log)
+        try:
+            yield Run(workspace, runner, Registry(store), log)
+        except BaseException:
+            # What was finished stays on record, unless the store is what failed.
+            with suppress(MlflowException):
+                log.stages(runner.finished)
+            raise
         log.stages(runner.finished)
 
 

@@ -67,4 +67,6 @@ def eventually(condition, seconds=120):
 
 def unconnected():
     """The environment of a user who has started no server."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    others = {name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+    # Empty, so that a server in the developer's own Prefect profile is not used either.
+    return others | {"PREFECT_API_URL": ""}

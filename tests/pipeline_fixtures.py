@@ -8,7 +8,8 @@ import pytest
 import yaml
 
 from absa_pipeline.flows.servers.children import LOOPBACK, answers, free_port, prefect_server
-from absa_pipeline.flows.servers.session import NO_TELEMETRY, environment
+from absa_pipeline.flows.servers.session import NO_TELEMETRY
+from absa_pipeline.tasks.environment import environment
 from absa_pipeline.tasks.workspace.layout import Workspace
 from tests import synthetic
 from tests.commands import SETTINGS, SMALL, absa

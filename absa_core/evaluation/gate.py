@@ -49,7 +49,9 @@ def judge(
 
     checks = _collapses(old, new)
     labelled = labelled and (labelled if same_aspects else _about(labelled, shared))
-    if labelled and labelled.texts:
+    if labelled and not any(text.labels for text in labelled.texts):
+        labelled = None
+    if labelled:
         before, after = (evaluate(model, labelled).correct for model in (champion, challenger))
         checks += [paired_test(task, before[task], after[task]) for task in before]
     by_labels = labelled is not None and len(labelled.texts) >= MIN_LABELLED

@@ -8,6 +8,7 @@ import argparse
 import atexit
 import gc
 import json
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from rich.console import Console
 from absa_core.errors import InputError
 from absa_pipeline.flows.cli import commands
 from absa_pipeline.flows.cli.terminal import say, shown_warnings
+from absa_pipeline.tasks.failures import explain
 from absa_pipeline.tasks.workspace.layout import default_root
 
 EXIT_SYSTEM, EXIT_MISTAKE, EXIT_INTERRUPTED = 1, 2, 130
@@ -72,7 +74,14 @@ def entry_point() -> int:
     # load and again on exit, would take a third of a cached run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    return main()
+    try:
+        status = main()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # As in `absa ... | head`. Python would report it again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_SYSTEM
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -82,10 +91,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Standard output holds the result alone, whatever a library prints on the way.
         with shown_warnings() as warning_texts, redirect_stdout(sys.stderr):
             result = args.command_module.run(args)
-    except InputError as error:
-        return _fail(str(error), EXIT_MISTAKE, args.json)
-    except OSError as error:
-        return _fail(str(error), EXIT_SYSTEM, args.json)
+    except Exception as error:
+        if (message := explain(error)) is None:
+            raise
+        status = EXIT_MISTAKE if isinstance(error, InputError) else EXIT_SYSTEM
+        return _fail(message, status, args.json)
     except KeyboardInterrupt:
         return _fail("interrupted", EXIT_INTERRUPTED, args.json)
     if args.json:

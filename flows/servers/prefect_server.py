@@ -1,4 +1,4 @@
-"""The Prefect server of a workspace: `python -m absa_pipeline.flows.prefect_server HOST PORT`."""
+"""The Prefect server of a workspace. Run it as a module, with a host and a port."""
 
 import os
 import sys

@@ -17,7 +17,15 @@ from filelock import Timeout
 from absa_core.errors import InputError
 from absa_pipeline.flows.project import OFF, Project
 from absa_pipeline.flows.servers.children import LOOPBACK, Child, answers, child, prefect_server
-from absa_pipeline.flows.servers.session import announced, environment, quietly
+from absa_pipeline.flows.servers.connection import API_URL, explained_failures, past_proxies
+from absa_pipeline.flows.servers.session import (
+    CHECK_SERVER,
+    announced,
+    check_users_mlflow,
+    prefect_settings,
+    quietly,
+)
+from absa_pipeline.tasks.environment import environment
 from absa_pipeline.tasks.watching import following, tell
 from absa_pipeline.tasks.workspace.layout import Workspace
 
@@ -27,10 +35,7 @@ READY = "deployments are ready"
 
 def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
     """Return after Ctrl-C or SIGTERM; raise if one of the servers stops by itself."""
-    own_prefect = not os.environ.get("PREFECT_API_URL")
     own_mlflow = not os.environ.get("MLFLOW_TRACKING_URI", "").startswith(("http", "databricks"))
-    if own_prefect:
-        _check_password(project.host)
     with quietly(root) as workspace, ExitStack() as stack:
         try:
             stack.enter_context(workspace.lock("serve").acquire(timeout=1))
@@ -39,6 +44,12 @@ def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
                 f"`absa serve` is already running in {workspace.root}. Stop it first, or give "
                 "another --workspace."
             ) from None
+        own_prefect = not os.environ.get(API_URL)
+        if own_prefect:
+            _check_password(project.host)
+        else:
+            _check_users_prefect()
+        check_users_mlflow(workspace)
         with ExitStack() as ports:
             if own_prefect:
                 ports.enter_context(_claim(project.host, project.prefect_port, "--prefect-port"))
@@ -55,7 +66,7 @@ def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
                     children.append(_start_prefect(stack, workspace, project, shared))
                 if own_mlflow:
                     children.append(_start_mlflow(stack, workspace, project.mlflow_port, shared))
-                stack.enter_context(environment(shared))
+                stack.enter_context(environment(shared | past_proxies(project.host)))
                 stack.enter_context(announced(workspace, shared))
                 children.append(_start_deployments(stack, workspace, file))
             _tell_ready(project, shared, workspace)
@@ -75,6 +86,13 @@ def _check_password(host: str) -> None:
             f"Anyone who reaches the Prefect server on {host} could run code on this machine. "
             f"Set {PASSWORD_VARIABLE}=USER:PASSWORD, or keep to {LOOPBACK}."
         )
+
+
+def _check_users_prefect() -> None:
+    from prefect import get_client
+
+    with explained_failures(CHECK_SERVER), prefect_settings(), get_client(sync_client=True) as api:
+        api.read_deployments(limit=1)
 
 
 def _claim(host: str, port: int, flag: str) -> socket.socket:
@@ -116,14 +134,18 @@ def _start_mlflow(
     stack: ExitStack, workspace: Workspace, port: int, shared: dict[str, str]
 ) -> Child:
     """It has no password, so it stays on loopback whatever `--host` says."""
-    from absa_pipeline.tasks.tracking.store import open_store
+    from absa_pipeline.tasks.tracking.store import ARTIFACT_ROOT, open_store
 
     with open_store(workspace) as store:
-        command = ["mlflow", "server", "--backend-store-uri", store.uri, "--no-serve-artifacts"]
-        command += ["--default-artifact-root", store.artifacts]
-    command += ["--host", LOOPBACK, "--port", str(port), "--workers", "1"]
-    # Its job runner, for judging language models, would start several more processes.
-    variables = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+        variables = {
+            # The address may hold a password, and every user can read a command line.
+            "MLFLOW_BACKEND_STORE_URI": store.uri,
+            ARTIFACT_ROOT: store.artifacts,
+            # Its job runner, for judging language models, would start several more processes.
+            "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        }
+    command = ["mlflow", "server", "--no-serve-artifacts", "--workers", "1"]
+    command += ["--host", LOOPBACK, "--port", str(port)]
     server = stack.enter_context(
         child("The MLflow UI", command, variables, workspace.log("mlflow"))
     )

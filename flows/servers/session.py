@@ -7,12 +7,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from filelock import Timeout
 
 from absa_core.storage.atomic import atomic_file
 from absa_pipeline.flows.cli.terminal import TerminalWatcher
 from absa_pipeline.flows.servers.children import LOOPBACK, answers, free_port, prefect_server
+from absa_pipeline.flows.servers.connection import (
+    API_URL,
+    explained_failures,
+    past_proxies,
+    users_server,
+)
+from absa_pipeline.tasks.environment import environment
 from absa_pipeline.tasks.watching import following, watched_by
 from absa_pipeline.tasks.workspace.layout import Workspace
 
@@ -23,7 +31,10 @@ NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
 }
 _SERVERS = "servers.json"
-_QUIET = {
+CHECK_SERVER = f"Check that it is up, or set {API_URL} to nothing to use the workspace's own."
+_DEFAULTS = {
+    # Half a minute in all. MLflow's own seven tries take four.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "4",
     "MLFLOW_LOGGING_LEVEL": "ERROR",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
@@ -40,8 +51,10 @@ def session(root: Path) -> Iterator[Workspace]:
     """
     with quietly(root) as workspace, ExitStack() as stack:
         with following("starting"):
-            stack.enter_context(environment({**_served(workspace), **os.environ}))
-            if not os.environ.get("PREFECT_API_URL"):
+            check_users_mlflow(workspace)
+            if os.environ.get(API_URL):
+                stack.enter_context(explained_failures(CHECK_SERVER))
+            else:
                 stack.enter_context(_temporary_server(workspace))
             stack.enter_context(prefect_settings())
         yield workspace
@@ -49,13 +62,24 @@ def session(root: Path) -> Iterator[Workspace]:
 
 @contextmanager
 def quietly(root: Path, *, existing: bool = False) -> Iterator[Workspace]:
-    """A session without Prefect, for commands that run no flow."""
+    """A session that starts no Prefect server, for commands that run no flow."""
     workspace = Workspace.open(root, existing=existing)
-    variables = {**_QUIET, **os.environ, **NO_TELEMETRY, "ABSA_WORKSPACE": str(workspace.root)}
-    if not os.environ.get("PREFECT_API_URL"):
-        variables["PREFECT_HOME"] = str(workspace.prefect)
-    with environment(variables), watched_by(TerminalWatcher()):
+    variables = {**_DEFAULTS, **os.environ, **NO_TELEMETRY, "ABSA_WORKSPACE": str(workspace.root)}
+    with (
+        environment(variables | past_proxies(LOOPBACK, "localhost")),
+        environment(_servers(workspace)),
+        watched_by(TerminalWatcher()),
+    ):
         yield workspace
+
+
+def check_users_mlflow(workspace: Workspace) -> None:
+    """Fail before anything is started."""
+    if os.environ.get("MLFLOW_TRACKING_URI"):
+        from absa_pipeline.tasks.tracking.store import open_store
+
+        with open_store(workspace):
+            pass
 
 
 @contextmanager
@@ -70,9 +94,18 @@ def announced(workspace: Workspace, variables: Mapping[str, str]) -> Iterator[No
         (workspace.root / _SERVERS).unlink(missing_ok=True)
 
 
+def _servers(workspace: Workspace) -> dict[str, str]:
+    """The variable comes first, then a running `absa serve`, then Prefect's other settings."""
+    served, own = _served(workspace), {"PREFECT_HOME": str(workspace.prefect)}
+    if API_URL in served and not os.environ.get(API_URL):
+        return served | own | past_proxies(urlsplit(served[API_URL]).hostname or LOOPBACK)
+    pages = {name: value for name, value in served.items() if name.startswith("ABSA_")}
+    return pages | ({API_URL: api} if (api := users_server()) else own)
+
+
 def _served(workspace: Workspace) -> dict[str, str]:
     file = workspace.root / _SERVERS
-    if os.environ.get("PREFECT_API_URL") or not file.exists():
+    if not file.exists():
         return {}
     try:
         with workspace.lock("serve").acquire(timeout=0):
@@ -101,7 +134,8 @@ def _temporary_server(workspace: Workspace) -> Iterator[None]:
             stack.enter_context(environment(for_client))
             import_module("absa_pipeline.tasks.run")
             server.wait_until(lambda: answers(LOOPBACK, port, "/api/health"))
-        yield
+        with explained_failures(f"Check that the disk has room. Its log is {log}."):
+            yield
 
 
 @contextmanager
@@ -119,17 +153,3 @@ def prefect_settings() -> Iterator[None]:
             # Task states and logs are sent in the background, and the server may be about to stop.
             EventsWorker.drain_all(timeout=10)
             APILogWorker.drain_all(timeout=10)
-
-
-@contextmanager
-def environment(variables: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value

@@ -2,18 +2,20 @@
 
 import json
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import mlflow
-from mlflow.entities.model_registry import ModelVersion
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 
 from absa_core.errors import InputError
 from absa_core.storage.model_folder import read_manifest
+from absa_pipeline.tasks.artifacts import escape
 from absa_pipeline.tasks.cache.entries import Entry
 from absa_pipeline.tasks.cache.fingerprint import hash_of
 from absa_pipeline.tasks.tracking.addresses import CHALLENGER, CHAMPION, parse_address
@@ -24,6 +26,8 @@ from absa_pipeline.tasks.workspace.layout import check_name
 
 _PREFIX = "absa."
 _MAX_TAG = 5000
+_GATE_LINE = "Gate: "
+_LAST_CHAMPION = f"{_PREFIX}champion"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +70,10 @@ class Version:
 
 @dataclass(frozen=True, slots=True)
 class Registry:
-    """Whoever changes a model holds the workspace's `registry` lock meanwhile."""
+    """The aliases say who is champion, whoever set them. Changes are made inside `changing`.
+
+    MLflow keeps no history of an alias, so a tag on the model names the last champion seen here.
+    """
 
     store: Store
 
@@ -80,18 +87,49 @@ class Registry:
 
     def versions(self, name: str) -> list[Version]:
         """Oldest first; none for an unknown name."""
-        client = self.store.client
-        try:
-            aliases = client.get_registered_model(check_name(name)).aliases
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-                raise
+        if not (model := self._model(name)):
             return []
-        found = client.search_model_versions(f"name = '{name}'")
-        return sorted((_version(it, aliases) for it in found), key=lambda it: it.number)
+        found = self.store.client.search_model_versions(f"name = '{name}'")
+        return sorted((_version(it, model.aliases) for it in found), key=lambda it: it.number)
 
     def champion(self, name: str) -> Version | None:
         return next((it for it in self.versions(name) if CHAMPION in it.aliases), None)
+
+    def last_champion(self, name: str) -> int | None:
+        """The number of the version that held the alias when absa last looked."""
+        model = self._model(name)
+        if model and _LAST_CHAMPION in model.tags:
+            return int(model.tags[_LAST_CHAMPION])
+        # The first release kept no such tag.
+        promoted = [it for it in self.versions(name) if it.tags.get("decision") == "promoted"]
+        replaced = {it.tags.get("replaced") for it in promoted}
+        standing = [it for it in promoted if str(it.number) not in replaced]
+        holders = [it for it in promoted if CHAMPION in it.aliases]
+        return next((it.number for it in [*standing[::-1], *holders]), None)
+
+    def is_new(self, name: str) -> bool:
+        """Whether no version has been champion or met the gate."""
+        return self.last_champion(name) is None and not any(
+            it.aliases or "decision" in it.tags for it in self.versions(name)
+        )
+
+    @contextmanager
+    def changing(self, name: str) -> Iterator[None]:
+        """Keep the workspace's other runs out, and first record a move that was made in MLflow."""
+        with self.store.workspace.lock("registry"):
+            if champion := self._unrecorded_champion(name):
+                self.promote(champion, "Made champion in MLflow, not by the gate.")
+            yield
+
+    def catch_up(self, name: str) -> None:
+        """Record a move that was made in MLflow, if there was one and this user may write."""
+        try:
+            if self._unrecorded_champion(name):
+                with self.changing(name):
+                    pass
+        except MlflowException as error:
+            if error.error_code != "PERMISSION_DENIED":
+                raise
 
     def find(self, uri: str) -> Version:
         name, which = parse_address(uri)
@@ -107,6 +145,13 @@ class Registry:
                 return version
         if which == "latest":
             return versions[-1]
+        if which == CHAMPION:
+            last = self.last_champion(name)
+            exists = last in (it.number for it in versions)
+            raise InputError(
+                f"No version of {name!r} has the alias {CHAMPION}. Choose one from `absa models "
+                f"list`, and run `absa models promote {name} {last if exists else 'VERSION'}`."
+            )
         choices = [f"@{alias}" for it in versions for alias in it.aliases]
         raise InputError(
             f"The model {name!r} has no version or alias {which!r}. It has "
@@ -178,32 +223,62 @@ class Registry:
         self._explain(version, decision, reason)
 
     def promote(self, version: Version, reason: str) -> None:
-        champion = self.champion(version.name)
-        if champion and champion.number != version.number:
-            self.note(version, replaced=champion.number)
+        if (last := self.last_champion(version.name)) not in (None, version.number):
+            self.note(version, replaced=last)
+        self._crown(version, reason)
+
+    def roll_back(self, name: str) -> None:
+        """Give the alias back to the version that last lost it."""
+        champion = self.champion(name)
+        number = champion.tags.get("replaced") if champion else self.last_champion(name)
+        versions = self.versions(name) or [self.find(f"models:/{name}")]
+        earlier = next((it for it in versions if str(it.number) == str(number)), None)
+        if earlier is None:
+            why = f"Version {number} was deleted" if number else "No version was champion before"
+            raise InputError(
+                f"{why}, so {name!r} has nothing to roll back to. Choose a version with "
+                f"`absa models promote {name} VERSION`."
+            )
+        # A champion whose files are gone would stop every scheduled run.
+        self.fetch(earlier)
+        if champion:
+            self._explain(champion, "rolled back", f"Rolled back to version {earlier.number}.")
+            self._crown(earlier, f"Restored by a rollback of version {champion.number}.")
+        else:
+            self._crown(earlier, "Restored by a rollback, after its alias was removed.")
+
+    def _model(self, name: str) -> RegisteredModel | None:
+        try:
+            return self.store.client.get_registered_model(check_name(name))
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
+
+    def _unrecorded_champion(self, name: str) -> Version | None:
+        champion = self.champion(name)
+        return champion if champion and champion.number != self.last_champion(name) else None
+
+    def _crown(self, version: Version, reason: str) -> None:
+        client = self.store.client
         self._point(CHAMPION, version)
         self._explain(version, "promoted", reason)
         if CHALLENGER in self.find(version.uri).aliases:
-            self.store.client.delete_registered_model_alias(version.name, CHALLENGER)
-
-    def roll_back(self, name: str) -> None:
-        """Give the alias back to the version that the champion took it from."""
-        champion = self.find(f"models:/{name}@{CHAMPION}")
-        if "replaced" not in champion.tags:
-            raise InputError(
-                f"Version {champion.number} of {name!r} replaced no other, so there is nothing to "
-                f"roll back to. Choose a version with `absa models promote {name} VERSION`."
-            )
-        earlier = self.find(f"models:/{name}/{champion.tags['replaced']}")
-        self._explain(champion, "rolled back", f"Rolled back to version {earlier.number}.")
-        self._point(CHAMPION, earlier)
-        self._explain(earlier, "promoted", f"Restored by a rollback of version {champion.number}.")
+            client.delete_registered_model_alias(version.name, CHALLENGER)
+        # Last, so that after a kill the next look completes the change.
+        client.set_registered_model_tag(version.name, _LAST_CHAMPION, str(version.number))
 
     def _point(self, alias: str, version: Version) -> None:
         self.store.client.set_registered_model_alias(version.name, alias, str(version.number))
 
     def _explain(self, version: Version, decision: str, reason: str) -> None:
+        """MLflow's pages cut tags short and show the description whole, so it says the same."""
         self.note(version, reason=reason, decision=decision)
+        client, number = self.store.client, str(version.number)
+        written = client.get_model_version(version.name, number).description or ""
+        others = [line for line in written.splitlines() if not line.startswith(_GATE_LINE)]
+        line = f"{_GATE_LINE}{decision}. {escape(reason)}"[:_MAX_TAG]
+        client.update_model_version(version.name, number, "\n".join([line, *others]))
 
 
 def _tags(facts: Mapping[str, object]) -> dict[str, str]:

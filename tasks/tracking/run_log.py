@@ -13,6 +13,7 @@ from mlflow.entities import Metric, Param, RunTag
 from mlflow.exceptions import MlflowException
 
 from absa_pipeline.tasks.cache.runner import StageRun
+from absa_pipeline.tasks.failures import without_password
 from absa_pipeline.tasks.tracking.store import Store
 
 
@@ -26,8 +27,7 @@ class RunLog:
     def url(self) -> str | None:
         """The run's page, if an MLflow UI is known to be up."""
         ui = self.store.uri if self.store.is_server else os.environ.get("ABSA_MLFLOW_UI")
-        # The address may hold a password.
-        ui = ui and re.sub(r"//[^/]*@", "//", ui).rstrip("/")
+        ui = ui and without_password(ui).rstrip("/")
         return ui and f"{ui}/#/experiments/{self.experiment_id}/runs/{self.id}"
 
     def params(self, values: Mapping[str, Any]) -> None:

@@ -26,7 +26,7 @@ from tests.commands import COMMAND, absa, eventually, read_table, unconnected, w
 
 @pytest.fixture
 def bare_project(tmp_path, monkeypatch):
-    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    monkeypatch.setenv("PREFECT_API_URL", "")
     synthetic.write_aspects(tmp_path / "aspects.yaml")
     (tmp_path / "absa.yaml").write_text("inbox: .\naspects: aspects.yaml\n")
     return tmp_path / "absa.yaml"

@@ -54,7 +54,7 @@ def test_the_demo_runs_with_no_server_and_leaves_only_its_workspace(tmp_path):
 def test_a_child_does_not_outlive_a_killed_parent(tmp_path):
     script = """
 import pathlib, sys, time
-from absa_pipeline.flows.servers import child
+from absa_pipeline.flows.servers.children import child
 with child("sleeper", ["timeit", "import time; time.sleep(60)"], {}, pathlib.Path(sys.argv[1])):
     time.sleep(60)
 """
@@ -113,10 +113,14 @@ def test_ten_times_the_reviews_take_little_more_memory(workspace, tmp_path):
     def peak(size):
         reviews = synthetic.write_reviews(tmp_path / f"{size}.csv", size)
         arguments = [reviews, "--model", "models:/cafe", "--out", tmp_path / "out.parquet"]
-        run = subprocess.Popen([*COMMAND, "analyze", *arguments, "--workspace", workspace])
-        _, status, usage = os.wait4(run.pid, 0)
-        assert status == 0
-        return usage.ru_maxrss
+        # A child's peak starts from its parent's, so a small process stands between.
+        script = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+        command = [*COMMAND, "analyze", *arguments, "--workspace", workspace]
+        return int(subprocess.check_output([sys.executable, "-c", script, *command]))
 
     assert peak(200_000) <= 1.5 * peak(20_000)
 

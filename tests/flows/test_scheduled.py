@@ -4,13 +4,18 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from prefect._vendor.croniter import croniter
+from prefect.client.schemas.schedules import CronSchedule
+from pydantic import ValidationError
 
 from absa_core.audit.corrections import Corrections
 from absa_core.errors import InputError
 from absa_core.readers.labels.audit_sheet import Checked
 from absa_core.records import Label
 from absa_pipeline.flows.cli import main
-from absa_pipeline.flows.project import read_project
+from absa_pipeline.flows.project import Schedules, read_project
 from tests import synthetic
 from tests.commands import COMMAND, absa, read_table, recomputed, registry_of, write_export
 
@@ -120,6 +125,8 @@ def test_two_runs_at_once_double_nothing(workspace, project):
     [
         ("schedule: nightly", "`schedule` is not known. Use: inbox"),
         ("schedules: {score: '61 * * * *'}", "schedules.score"),
+        ("schedules: {score: '0 0 2 * * *'}", "five cron fields"),
+        ("schedules: {score: '0 2 LW * *'}", "last day"),
         ("timezone: Paris", "Europe/Paris"),
         ("prefect_port: 99999", "prefect_port"),
         ("reading: {text: body}", "text_column"),
@@ -131,6 +138,24 @@ def test_a_mistake_in_the_project_file_is_named(tmp_path, line, named):
     with pytest.raises(InputError) as raised:
         read_project(str(tmp_path / "absa.yaml"))
     assert named in str(raised.value)
+
+
+def cron_field(*terms):
+    return st.lists(st.sampled_from(terms), min_size=1, max_size=2).map(",".join)
+
+
+@settings(max_examples=300)
+@given(
+    cron_field("*", "1", "31", "2-9/3", "5/10", "L", "l", "LW", "L/2"),
+    cron_field("*", "*/5", "JUL", "jan-mar", "2", "12/2"),
+    cron_field("*", "0", "7", "5-7", "MON-FRI", "*/2", "5L", "1#2", "fri#3", "1#2/2"),
+)
+def test_prefect_takes_every_schedule_that_the_project_file_does(day, month, weekday):
+    try:
+        cron = Schedules(score=f"0 2 {day} {month} {weekday}").score
+    except ValidationError:
+        return
+    assert croniter(CronSchedule(cron=cron).cron).expanded[:2] == [[0], [2]]
 
 
 def test_paths_are_relative_to_the_project_file(tmp_path):

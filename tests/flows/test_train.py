@@ -58,8 +58,9 @@ def test_the_prefect_run_shows_progress_and_results(trained, server):
     def post(path, **body):
         return httpx.post(f"{server}/{path}/filter", json=body).json()
 
-    run = post("flow_runs", flow_runs={"name": {"any_": ["train cafe"]}}, sort="START_TIME_ASC")[0]
-    mine = {"flow_runs": {"id": {"any_": [run["id"]]}}}
+    with registry_of(trained.folder / "workspace") as registry:
+        tags = registry.store.client.get_run(trained.first["mlflow_run"]).data.tags
+    mine = {"flow_runs": {"id": {"any_": [tags["prefect_run"]]}}}
     shown = {(it["type"], it["description"]) for it in post("artifacts", **mine)}
     assert {("progress", "embed"), ("table", "Topic words"), ("markdown", "Summary")} <= shown
     eventually(

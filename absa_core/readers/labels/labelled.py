@@ -48,6 +48,9 @@ def read_labelled(
                 return labelled_part(rows, file.name, part)
             claimed, nested = claims_in_rows(str(file), rows)
     claims = [claim for text in claimed for claim in text.claims]
+    if not claims and claimed and nested and part == "teach":
+        # That a text holds no opinion is something to learn, though nothing to score.
+        return LabelledSet("opinions", tuple(LabelledText(it.text, ()) for it in claimed))
     if not claims:
         raise InputError(f"There are no labels in {file}. Check that it is the right file.")
     _refuse_other_numbering(str(file), claims)

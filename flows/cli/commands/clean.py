@@ -1,4 +1,4 @@
-"""Free the cache that no champion or challenger was made from."""
+"""Free the cache that no champion or challenger was made from, and deleted versions' files."""
 
 from argparse import ArgumentParser, Namespace
 from typing import Any
@@ -17,18 +17,22 @@ def run(args: Namespace) -> dict[str, Any]:
     from absa_pipeline.tasks.cache.entries import prune
 
     with quietly(args.workspace, existing=True) as workspace, workspace.alone():
-        needed: set[str] = set()
-        # --all opens no database, so it works on a disk that is full.
-        if not args.all:
-            from absa_pipeline.tasks.tracking.registry import Registry
-            from absa_pipeline.tasks.tracking.store import open_store
-            from absa_pipeline.tasks.workspace.upkeep import needed_cache
+        from absa_pipeline.tasks.tracking.orphans import delete_orphans
+        from absa_pipeline.tasks.tracking.registry import Registry
+        from absa_pipeline.tasks.tracking.store import open_store
+        from absa_pipeline.tasks.workspace.upkeep import needed_cache
 
-            with open_store(workspace) as store:
-                needed = needed_cache(Registry(store))
-        entries, size = prune(workspace.cache, needed)
-    return {"entries": entries, "bytes": size}
+        # Before any database is opened, so that it works on a disk that is full.
+        entries, size = prune(workspace.cache) if args.all else (0, 0)
+        with open_store(workspace) as store:
+            if not args.all:
+                entries, size = prune(workspace.cache, needed_cache(Registry(store)))
+            models, model_size = delete_orphans(store)
+    return {"entries": entries, "deleted_models": models, "bytes": size + model_size}
 
 
 def show(result: dict[str, Any], console: Console) -> None:
-    console.print(f"Freed {result['bytes'] / 1e6:,.1f} MB in {result['entries']} cache entries.")
+    models = f" and {count} deleted versions" if (count := result["deleted_models"]) else ""
+    console.print(
+        f"Freed {result['bytes'] / 1e6:,.1f} MB in {result['entries']} cache entries{models}."
+    )

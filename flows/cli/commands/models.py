@@ -71,11 +71,13 @@ def _list(args: Namespace) -> dict[str, Any]:
         if args.name:
             registry.find(f"models:/{args.name}/latest")
         names = [args.name] if args.name else registry.names()
+        for name in names:
+            registry.catch_up(name)
         return {"models": [it.as_json() for name in names for it in registry.versions(name)]}
 
 
 def _promote(args: Namespace) -> dict[str, Any]:
-    with _registry(args) as registry, registry.store.workspace.lock("registry"):
+    with _registry(args) as registry, registry.changing(args.name):
         version = registry.find(f"models:/{args.name}/{args.version}")
         # A champion whose files are gone would stop every scheduled run.
         registry.fetch(version)
@@ -85,7 +87,7 @@ def _promote(args: Namespace) -> dict[str, Any]:
 
 
 def _roll_back(args: Namespace) -> dict[str, Any]:
-    with _registry(args) as registry, registry.store.workspace.lock("registry"):
+    with _registry(args) as registry, registry.changing(args.name):
         registry.roll_back(args.name)
         champion = registry.find(f"models:/{args.name}@{CHAMPION}")
     return {**champion.as_json(), "dataset": _rescore(args)}
