@@ -20,14 +20,20 @@ MIN_SENTIMENT_AGREEMENT = 0.80
 MIN_CLASS_SIZE = 20
 COLLAPSE = 0.25
 
+LEAD, _LEAD_TASK = "aspect_sentiment_f1", "aspect_sentiment"
+
 Opinions = dict[tuple[int, str], set[str]]
 """The sentiments found for each review and aspect."""
 
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """`improved` says that the challenger is significantly better."""
+
+    name: str
     passed: bool
     finding: str
+    improved: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,74 +47,109 @@ class Verdict:
 def judge(
     champion: Model, challenger: Model, texts: Sequence[str], labelled: LabelledSet | None
 ) -> Verdict:
-    """Decide by the labels where there are enough, else by agreement on `texts`."""
+    """Compare what the two models' `analyze` gives, with the labels and with each other."""
     shared = [aspect for aspect in challenger.aspects if aspect in champion.aspects]
     same_aspects = set(champion.aspects) == set(challenger.aspects)
     same_seeds = champion.manifest["seeds"] == challenger.manifest["seeds"]
+    texts = texts or [it.text for it in (labelled.texts if labelled else ())]
     old, new = (_opinions(model, texts, shared) for model in (champion, challenger))
-
-    checks = _collapses(old, new)
     labelled = labelled and (labelled if same_aspects else _about(labelled, shared))
-    if labelled and not any(text.labels for text in labelled.texts):
-        labelled = None
-    if labelled:
-        before, after = (evaluate(model, labelled).correct for model in (champion, challenger))
-        checks += [paired_test(task, before[task], after[task]) for task in before]
-    by_labels = labelled is not None and len(labelled.texts) >= MIN_LABELLED
-    comparable = len(old) >= MIN_OPINIONS
-    if not by_labels and comparable:
-        checks += _agreements(old, new)
 
-    failed = [check.finding for check in checks if not check.passed]
-    findings = " ".join(failed + [check.finding for check in checks if check.passed])
+    by_labels = _by_labels(champion, challenger, labelled) if labelled else {}
+    enough_labels = bool(by_labels and labelled and len(labelled.texts) >= MIN_LABELLED)
+    comparable = len(old) >= MIN_OPINIONS
+    agreements, collapses = _agreements(old, new), _collapses(old, new)
+    checks = [*by_labels.values(), *agreements, *collapses]
+    findings = [check.finding for check in checks]
+    failed = [check for check in checks if not check.passed]
+    # Else no model could ever replace a bad champion.
+    if enough_labels and LEAD in by_labels and by_labels[LEAD].improved:
+        if any(check in agreements for check in failed):
+            findings.append("The labels side with the challenger, so it may disagree.")
+        failed = [check for check in failed if check not in agreements]
+    if failed:
+        findings.insert(0, f"Failed: {'; '.join(check.name for check in failed)}.")
+
+    def held(why: str) -> Verdict:
+        return Verdict("held", " ".join([why, *findings]))
+
+    disagrees = any(check in agreements for check in failed)
+    worse = any(check not in agreements for check in failed)
     if not same_aspects:
         among = f"Compared on {', '.join(shared)}." if shared else "None is left to compare."
-        return Verdict("held", f"The aspects changed. {among} {findings}".strip())
-    if not by_labels and not same_seeds:
-        return Verdict(
-            "held", f"The seeds changed, so disagreement is expected. {findings}".strip()
-        )
-    if failed:
-        return Verdict("refused", findings)
-    if not by_labels and not comparable:
-        return Verdict("held", f"There is too little to compare the models on. {findings}".strip())
-    return Verdict("promoted", findings)
+        return held(f"The aspects changed. {among}")
+    if not same_seeds and (not enough_labels or (disagrees and not worse)):
+        return held("The seeds changed, so disagreement is expected.")
+    if worse or (disagrees and comparable):
+        return Verdict("refused", " ".join(findings))
+    if not comparable and (disagrees or not enough_labels):
+        return held("There is too little to compare the models on.")
+    return Verdict("promoted", " ".join(findings))
 
 
 def paired_test(task: str, before: Sequence[bool], after: Sequence[bool]) -> Check:
     """McNemar's exact test, one-sided. A small set proves little, so a plain loss fails too."""
     lost = sum(old and not new for old, new in zip(before, after, strict=True))
     won = sum(new and not old for old, new in zip(before, after, strict=True))
-    p = binomtest(lost, lost + won, alternative="greater").pvalue if lost else 1.0
-    passed = p >= ALPHA and lost - won <= MAX_LOSS * len(before)
+    p = binomtest(max(won, lost), lost + won, alternative="greater").pvalue if lost + won else 1.0
+    passed = won >= lost or (p >= ALPHA and lost - won <= MAX_LOSS * len(before))
+    name = f"labels for {task.replace('_', ' and ')}"
     return Check(
+        name,
         passed,
-        f"{'No worse' if passed else 'Worse'} on the labels for {task.replace('_', ' and ')}: "
-        f"{sum(after)} of {len(after)} right against the champion's {sum(before)} "
-        f"(won {won}, lost {lost}, p = {p:.2g}).",
+        f"{'No worse' if passed else 'Worse'} on the {name}: {sum(after)} of {len(after)} right "
+        f"against the champion's {sum(before)} (won {won}, lost {lost}, p = {p:.2g}).",
+        improved=bool(won > lost and p < ALPHA),
     )
+
+
+def _by_labels(champion: Model, challenger: Model, labelled: LabelledSet) -> dict[str, Check]:
+    """The check of each task that the labels allow, after that of the F1 if they allow it."""
+    labels = [label for text in labelled.texts for label in text.labels]
+    if not labels:
+        return {}
+    # A sentence file would be scored by `classify`, which can be right while `analyze` is wrong.
+    if all(label.aspect for label in labels):
+        labelled = replace(labelled, kind="opinions")
+    before, after = (evaluate(model, labelled) for model in (champion, challenger))
+    checks = {it: paired_test(it, before.correct[it], after.correct[it]) for it in before.correct}
+    if LEAD not in before.metrics:
+        return checks
+    old, new = before.metrics[LEAD], after.metrics[LEAD]
+    paired = checks.get(_LEAD_TASK)
+    lead = Check(
+        "F1 of aspect and sentiment",
+        old - new <= MAX_LOSS,
+        f"The F1 of aspect and sentiment is {100 * new:.1f}, the champion's {100 * old:.1f}.",
+        improved=new > old and paired is not None and paired.improved,
+    )
+    return {LEAD: lead, **checks}
 
 
 def _agreements(old: Opinions, new: Opinions) -> list[Check]:
     both = old.keys() & new.keys()
-    aspects = 2 * len(both) / (len(old) + len(new))
-    sentiments = sum(bool(old[key] & new[key]) for key in both) / max(len(both), 1)
-    return [
-        Check(
-            share >= floor,
-            f"Agrees with the champion on {share:.0%} of {what} (needs {floor:.0%}).",
-        )
-        for what, share, floor in [
-            ("aspects", aspects, MIN_ASPECT_AGREEMENT),
-            ("sentiments", sentiments, MIN_SENTIMENT_AGREEMENT),
-        ]
-    ]
+    alike = sum(bool(old[key] & new[key]) for key in both)
+    checks = []
+    for what, part, whole, floor in [
+        ("aspects", 2 * len(both), len(old) + len(new), MIN_ASPECT_AGREEMENT),
+        ("sentiments", alike, len(both), MIN_SENTIMENT_AGREEMENT),
+    ]:
+        if whole:
+            # Rounded down, so that a share under its floor never reads as equal to it.
+            percent = 1000 * part // whole / 10
+            finding = f"Agrees with the champion on {percent:g}% of {what} (needs {floor:.0%})."
+            checks.append(Check(f"agreement on {what}", part / whole >= floor, finding))
+    return checks
 
 
 def _collapses(old: Opinions, new: Opinions) -> list[Check]:
     before, after = _class_sizes(old), _class_sizes(new)
     return [
-        Check(False, f"The {name} collapsed: found {after[name]} times, by the champion {size}.")
+        Check(
+            f"collapse of {name}",
+            False,
+            f"The {name} collapsed: found {after[name]} times, by the champion {size}.",
+        )
         for name, size in sorted(before.items())
         if size >= MIN_CLASS_SIZE and after[name] < COLLAPSE * size
     ]

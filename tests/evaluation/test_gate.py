@@ -2,6 +2,7 @@ import pyarrow as pa
 import pytest
 
 from absa_core.evaluation.gate import judge, paired_test
+from absa_core.records import Label, LabelledSet, LabelledText
 from tests.commands import absa, registry_of
 
 TEXTS = ["a review"] * 200
@@ -15,9 +16,18 @@ class Fixed:
 
     def analyze(self, texts):
         names = ("row", "aspect", "sentiment")
+        rest = {"target_start": 0, "target_end": 1, "aspect_score": 1, "sentiment_score": 1}
         return pa.Table.from_pylist(
-            [dict(zip(names, (n, *self.says(n)), strict=True)) for n in range(len(texts))]
+            [dict(zip(names, (n, *self.says(n)), strict=True), **rest) for n in range(len(texts))]
         )
+
+    def classify(self, texts):
+        """Always right, whatever `analyze` says."""
+        aspects, sentiments = zip(*map(usual, range(len(texts))), strict=True)
+        return pa.table({"aspect": aspects, "sentiment": sentiments})
+
+    def predict_targets(self, texts, starts, ends):
+        return self.classify(texts)["sentiment"].to_pylist()
 
 
 def usual(n):
@@ -39,6 +49,60 @@ def test_without_labels_agreement_and_collapse_decide(challenger, decision, name
     verdict = judge(Fixed(usual), challenger, TEXTS, None)
     assert verdict.decision == decision
     assert named in verdict.reason
+
+
+def swapped(n):
+    return usual(n)[0], "negative" if n % 7 else "positive"
+
+
+def labels(kind="sentences"):
+    def label(n):
+        return Label(None, usual(n)[1], 0, 1) if kind == "targets" else Label(*usual(n))
+
+    return LabelledSet(kind, tuple(LabelledText("a review", (label(n),)) for n in range(60)))
+
+
+@pytest.mark.parametrize("texts", [TEXTS, []])
+@pytest.mark.parametrize(
+    ("kind", "first"),
+    [
+        ("sentences", "F1 of aspect and sentiment"),
+        ("opinions", "F1 of aspect and sentiment"),
+        ("targets", "agreement on sentiments"),
+    ],
+)
+def test_swapped_sentiments_pass_with_no_kind_of_labels(kind, first, texts):
+    verdict = judge(Fixed(usual), Fixed(swapped), texts, labels(kind))
+    assert verdict.decision == "refused"
+    assert verdict.reason.startswith(f"Failed: {first}")
+
+
+@pytest.mark.parametrize(("seeds", "decision"), [("same", "refused"), ("edited", "held")])
+def test_labels_that_show_no_difference_do_not_excuse_disagreement(seeds, decision):
+    challenger = Fixed(lambda n: usual(n) if n < 140 else swapped(n), seeds=seeds)
+    verdict = judge(Fixed(usual), challenger, TEXTS, labels())
+    assert verdict.decision == decision
+    assert (
+        "Failed: agreement on sentiments. The F1 of aspect and sentiment is 100.0" in verdict.reason
+    )
+
+
+def test_a_challenger_that_the_labels_prove_better_may_disagree():
+    half_wrong = Fixed(lambda n: swapped(n) if n % 2 else usual(n))
+    verdict = judge(half_wrong, Fixed(usual), TEXTS, labels())
+    assert verdict.decision == "promoted"
+    assert verdict.reason.startswith("The F1 of aspect and sentiment is 100.0, the champion's 50.0")
+    assert "Agrees with the champion on 50% of sentiments" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("alike", "decision", "shown"), [(3999, "refused", 79.9), (4000, "promoted", 80)]
+)
+def test_a_share_under_its_floor_is_not_rounded_up_to_it(alike, decision, shown):
+    challenger = Fixed(lambda n: usual(n) if n < alike else swapped(n))
+    verdict = judge(Fixed(usual), challenger, ["a review"] * 5000, None)
+    assert verdict.decision == decision
+    assert f"{shown}% of sentiments (needs 80%)" in verdict.reason
 
 
 def test_nothing_to_compare_on_promotes_nothing():
@@ -66,7 +130,7 @@ def test_a_worse_challenger_is_refused_and_the_reason_is_stored(trained, workspa
     champion, challenger = absa(workspace, "models", "list")["models"]
     assert (champion["aliases"], challenger["aliases"]) == (["champion"], ["challenger"])
     assert challenger["decision"] == "refused"
-    assert "Worse on the labels for sentiment" in challenger["reason"]
+    assert "Failed: F1 of aspect and sentiment" in challenger["reason"]
     with registry_of(workspace) as registry:
         assert {"inputs", "seeds", "settings", "device"} <= registry.versions("cafe")[1].tags.keys()
 

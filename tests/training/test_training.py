@@ -93,7 +93,7 @@ def test_praise_alone_warns_and_gives_finite_scores():
 
 
 def test_a_seed_gives_one_model_in_any_process():
-    code = "from tests.core.test_training import tiny; print(tiny().version)"
+    code = "from tests.training.test_training import tiny; print(tiny().version)"
     other = subprocess.run(
         [sys.executable, "-c", code],
         cwd=Path(__file__).parents[2],
