@@ -118,6 +118,7 @@ def test_relative_dates_in_short_forms_and_other_languages(column):
         "1 yr ago": "2023-01-01",
         "2 yrs ago": "2022-01-01",
         "2 wks ago": "2024-02-06",
+        "1 week ago 2024": "2024-02-13",
         "an hour ago": "2024-02-20",
         "30 hrs ago": "2024-02-19",
         "one month ago on Google": "2024-01-01",

@@ -28,6 +28,8 @@ _ZONES_OF_SEVERAL_MEANINGS = ("amt", "ast", "cst", "ect", "gst", "ist", "lmt", "
 
 def in_english(text: str) -> str:
     """`14 de marzo de 2024` becomes `14 march 2024`. The text is in lower case."""
+    if re.search(r"(day|week|month|year)s? ago", text):
+        return text  # and not Spanish for August
 
     def translated(found: re.Match[str]) -> str:
         if (word := found[0]) in ENGLISH_MONTHS:
