@@ -66,7 +66,7 @@ def test_the_prefect_run_shows_progress_and_results(trained, server):
     eventually(
         lambda: {"embed", "register cafe"} <= {it["name"] for it in post("task_runs", **mine)}
     )
-    logs = {"logs": {"flow_run_id": {"any_": [run["id"]]}}}
+    logs = {"logs": {"flow_run_id": {"any_": [tags["prefect_run"]]}}}
     eventually(lambda: "started embed" in {it["message"] for it in post("logs", **logs)})
 
 
