@@ -8,8 +8,8 @@ import numpy as np
 from absa_core.common.arrays import Flags, Ints, Ragged, bounds_of
 from absa_core.errors import InputError
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import PLAIN_ENGLISH
 from absa_core.text.sentences import split
-from absa_core.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,14 +86,10 @@ def runs(rows: Ragged, inside: Flags) -> Spans:
     return Spans(rows.owners[starts], starts, lasts + 1)
 
 
-def mentions_at(
-    texts: Sequence[str],
-    starts: Sequence[int],
-    ends: Sequence[int],
-    vocabulary: Vocabulary,
-    reach: int,
-) -> Mentions:
-    """The targets `texts[i][starts[i]:ends[i]]`."""
+def spans_at(
+    texts: Sequence[str], starts: Sequence[int], ends: Sequence[int], rules: int = PLAIN_ENGLISH
+) -> tuple[Corpus, Spans]:
+    """The texts as rows, and in them the targets `texts[i][starts[i]:ends[i]]`."""
     if isinstance(texts, str) or not len(texts) == len(starts) == len(ends):
         raise InputError(
             "Give lists of texts, starts and ends of the same length, one entry a target."
@@ -105,6 +101,5 @@ def mentions_at(
                 f"{str(text)[:60]!r}. Give offsets in characters, so that text[start:end] is "
                 "the target."
             )
-    corpus = split(list(texts), whole=True)
-    spans = Spans.at_offsets(corpus, np.arange(len(texts)), starts, ends)
-    return Mentions.around(vocabulary.words(corpus), spans, reach)
+    corpus = split(list(texts), whole=True, rules=rules)
+    return corpus, Spans.at_offsets(corpus, np.arange(len(texts)), starts, ends)

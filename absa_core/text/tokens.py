@@ -10,32 +10,20 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from nltk.tokenize import RegexpTokenizer
 
 from absa_core.common.arrays import Ints, Ragged, bounds_of, ranges
+from absa_core.text.rules import ANY_LANGUAGE, PLAIN_ENGLISH
 
 _APOSTROPHE = r"(?:['’‘`´]|&(?:#0?39|#x27|#8217|apos|rsquo);)"
-_LETTERS = r"[\w\u0300-\u036f]++"
 _BLOCK_TAGS = "br|p|div|li|ul|ol|tr|td|h[1-6]|hr|blockquote"
 _TAG_START = rf"</?(?i:{_BLOCK_TAGS}|a|b|i|u|em|strong|span|font|img|small)\b"
 _TAG_WITH_BLANKS = re.compile(rf"{_TAG_START} (?:/|[\w-]+=[^<>\n]{{0,300}})?>")
-_PIECES = RegexpTokenizer(
-    r" ?(?:"
-    r"https?://[^\s<>]*[\w/]"
-    r"|\d++(?:[.,:/]\d++)++"
-    rf"|{_LETTERS}(?:{_APOSTROPHE}{_LETTERS}|\.(?:com|org|net|edu|gov|io|co\.uk)\b)*+"
-    r"|[.!?…]++[\"'”’)\]]*+"
-    rf"|{_TAG_START}[^<>\s]{{0,400}}>"
-    r"|&#?\w{1,8};"
-    r"|[^\S ]++[-*•]?"
-    r"|[^ ])| "
-)
 _NEGATED = re.compile(
     r"(is|are|was|were|do|does|did|has|have|had|could|would|should|need|must|ca|wo|ai)"
     rf"(n{_APOSTROPHE}?t|{_APOSTROPHE}nt|(?<=ca)nnot)",
@@ -43,10 +31,33 @@ _NEGATED = re.compile(
 )
 _STEMS = {"ca": "can", "wo": "will", "ai": "is"}
 _CLITIC = re.compile(rf"(.+?){_APOSTROPHE}(s|re|m|ll|d|ve)", re.IGNORECASE | re.ASCII)
+_ELIDED = re.compile(
+    rf"([^\W\d]{{1,6}}){_APOSTROPHE}([aeiouyhàâéèêëîïôœùû].*)", re.IGNORECASE | re.DOTALL
+)
+_STOPS = {"।": ".", "۔": ".", "؟": "?"}
 _SCORE = re.compile(r"(\d{1,2}(?:[.,]\d)?)/(5|10)")
 _BEFORE_A_DATE = re.compile(r"\b(?:on|since|until|till|from|by|before|after|last) $", re.IGNORECASE)
 _AFTER_A_SHARE = re.compile(r" (?:of|full|empty)\b", re.IGNORECASE)
 _BULLETS = frozenset("•●▪◦‣")
+
+
+@cache
+def _piece_pattern(rules: int) -> re.Pattern[str]:
+    marks = r"\u0300-\u036f"
+    if rules == ANY_LANGUAGE:
+        marks += "".join(c for c in map(chr, range(0x370, 0x1100)) if unicodedata.category(c)[0] == "M")
+    letters = rf"[\w{marks}]++"
+    return re.compile(
+        r" ?(?:"
+        r"https?://[^\s<>]*[\w/]"
+        r"|\d++(?:[.,:/]\d++)++"
+        rf"|{letters}(?:{_APOSTROPHE}{letters}|\.(?:com|org|net|edu|gov|io|co\.uk)\b)*+"
+        r"|[.!?…]++[\"'”’)\]]*+"
+        rf"|{_TAG_START}[^<>\s]{{0,400}}>"
+        r"|&#?\w{1,8};"
+        r"|[^\S ]++[-*•]?"
+        r"|[^ ])| "
+    )
 
 
 class Mark(IntEnum):
@@ -76,9 +87,10 @@ class _Piece(NamedTuple):
     tokens: tuple[tuple[str, int, int], ...]
 
 
-def tokenize(text: str, rules: int = 1) -> Tokens:
-    """From rules 2 on, accents stay, a bullet starts a block, and not every fraction is a score."""
-    distinct, order = _pieces(_TAG_WITH_BLANKS.sub(lambda tag: tag[0].replace(" ", "/"), text))
+def tokenize(text: str, rules: int = PLAIN_ENGLISH) -> Tokens:
+    """Under later rules accents stay, a bullet starts a block, and a fraction may be no score."""
+    closed = _TAG_WITH_BLANKS.sub(lambda tag: tag[0].replace(" ", "/"), text)
+    distinct, order = _pieces(closed, _piece_pattern(rules))
     pieces = [_read(piece, rules) for piece in distinct]
     numbers: dict[str, int] = {}
     parts = np.array(
@@ -98,7 +110,7 @@ def tokenize(text: str, rules: int = 1) -> Tokens:
     token_marks = np.zeros(len(ids) + 1, np.int64)
     np.bitwise_or.at(token_marks, bounds_of(counts)[:-1], marks)
     tokens = Tokens(list(numbers), ids, offsets + starts, offsets + ends, token_marks[:-1])
-    if rules > 1:
+    if rules > PLAIN_ENGLISH:
         _keep_fractions(tokens, text)
     return tokens
 
@@ -115,18 +127,18 @@ def _keep_fractions(tokens: Tokens, text: str) -> None:
             tokens.marks[at] &= ~int(Mark.SCORE)
 
 
-def _pieces(text: str) -> tuple[list[str], Ints]:
+def _pieces(text: str, pattern: re.Pattern[str]) -> tuple[list[str], Ints]:
     """Return the distinct pieces of a blank followed by the text, and their order in it."""
     chunks = pc.split_pattern(pa.array([text], pa.large_string()), " ").values.dictionary_encode()
-    found = pa.array(_PIECES.tokenize(" " + " ".join(chunks.dictionary.to_pylist())))
+    found = pa.array(pattern.findall(" " + " ".join(chunks.dictionary.to_pylist())))
     firsts = np.flatnonzero(pc.starts_with(found, " ").to_numpy(zero_copy_only=False))
     pieces = found.dictionary_encode()
     by_chunk = Ragged(pieces.indices.to_numpy(), np.append(firsts, len(found)))
     return pieces.dictionary.to_pylist(), by_chunk.take(chunks.indices.to_numpy()).values
 
 
-def words_of(text: str) -> tuple[str, ...]:
-    tokens = tokenize(text)
+def words_of(text: str, rules: int = PLAIN_ENGLISH) -> tuple[str, ...]:
+    tokens = tokenize(text, rules)
     return tuple(tokens.words[number] for number in tokens.ids)
 
 
@@ -141,7 +153,7 @@ def _read(piece: str, rules: int) -> _Piece:
     if body.startswith("<") and len(body) > 1:
         block = re.match(rf"</?(?:{_BLOCK_TAGS})\b", body, re.IGNORECASE) is not None
         return _Piece(len(piece), int(Mark.NEW_BLOCK * block), ())
-    if rules > 1 and body in _BULLETS:
+    if rules > PLAIN_ENGLISH and body in _BULLETS:
         return _Piece(len(piece), int(Mark.NEW_BLOCK), ())
     if piece == "-":
         # Dropped inside a compound, so that "stir-fry" and "stir fry" are the same words.
@@ -151,10 +163,15 @@ def _read(piece: str, rules: int) -> _Piece:
         return _Piece(len(piece), marks, ((body.lower(), start, len(piece)),))
     if verdict := _verdict(body):
         return _Piece(len(piece), int(marks | Mark.SCORE), ((verdict, start, len(piece)),))
-    if match := _NEGATED.fullmatch(body):
+    # Without its apostrophe, "dont" may be French.
+    if (match := _NEGATED.fullmatch(body)) and (rules < ANY_LANGUAGE or not body.isalpha()):
         words = _STEMS.get(match[1].lower(), match[1].lower()), "not"
     elif match := _CLITIC.fullmatch(body):
         words = _normal(match[1], rules), f"'{match[2].lower()}"
+    elif rules == ANY_LANGUAGE and (match := _ELIDED.fullmatch(body)):
+        middle = start + match.start(2)
+        article, word = f"{match[1].lower()}'", _normal(match[2], rules)
+        return _Piece(len(piece), int(marks), ((article, start, middle), (word, middle, len(piece))))
     else:
         word = _normal(body, rules)
         return _Piece(len(piece), int(marks), ((word, start, len(piece)),) if word else ())
@@ -179,6 +196,10 @@ def _normal(body: str, rules: int) -> str:
             return "?" if "?" in body else "!"
         return "..." if body.startswith(("..", "…")) else "."
     # Invisible characters go. Under rules 1 so do accents, and "crème" is "creme".
-    form = "NFKC" if rules > 1 else "NFKD"
+    form = "NFKC" if rules > PLAIN_ENGLISH else "NFKD"
     letters = unicodedata.normalize(form, html.unescape(body).replace("’", "'")).lower()
+    if rules == ANY_LANGUAGE:
+        # Marks are vowels in many scripts. Lower-casing "İ" leaves one that no word has.
+        kept = (c for c in letters if unicodedata.category(c) not in ("Cf", "Cc", "Zs"))
+        return _STOPS.get(body) or "".join(kept).replace("i\u0307", "i").replace("\ufe0f", "")
     return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf", "Cc", "Zs"))

@@ -1,94 +1,111 @@
 """Stage: gather the students into one model folder, `model/`."""
 
 import shutil
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from absa_core.common.stage import Job, Report
 from absa_core.config import Settings
 from absa_core.records import POLARITIES, Seeds
+from absa_core.storage import model_folder
+from absa_core.text.rules import TextRules
+from absa_core.training.stages.distil import DOUBTS_FILE
+
+if TYPE_CHECKING:
+    from absa_core.inference.scorer import Scorer
+    from absa_core.text.corpus import Corpus
 
 TOPIC_WORDS = 1000
-_PROFILE_SENTENCES = 10_000
+_PROFILE_SENTENCES = 2000
 
 
 def package(
     job: Job,
-    /,
-    corpus: Path,
-    embedding: Path,
-    pseudo_labels: Path,
-    pretrained: Path,
-    cnns: Path,
-    tagger: Path,
-    attention: Path,
+    stages: Mapping[str, Path],
     seeds: Seeds,
     settings: Settings,
+    transformer_share: float,
     *,
     seed: int,
-    **inputs: Path | None,
+    inputs: Mapping[str, Path | None],
 ) -> Report:
+    """`stages` are the folders of the earlier stages by name, in order."""
     import numpy as np
 
-    from absa_core.common.tensors import torch_threads
-    from absa_core.inference.coattention_scorer import Students
-    from absa_core.storage.columns import write_columns
-    from absa_core.storage.model_folder import file_hash, write_manifest
+    from absa_core.inference.scorer import open_scorer
+    from absa_core.storage.columns import read_columns, write_columns
     from absa_core.text.corpus import Corpus
-    from absa_core.topics.embedding import Embedding
+    from absa_core.training.distillation import vocabulary_of
 
-    folder = job.out / "model"
+    folder, corpus = job.out / "model", Corpus.read(stages["tokenize"])
     folder.mkdir()
-    networks = [file for stage in (cnns, tagger, attention) for file in stage.glob("*.safetensors")]
-    for file in (pseudo_labels / "vocabulary.parquet", *networks):
-        shutil.copyfile(file, folder / file.name)
+    rules = TextRules.read(stages["tokenize"])
+    spared = () if transformer_share else (model_folder.TRANSFORMER, model_folder.TOKENIZER)
+    for stage in stages.values():
+        for name in set(model_folder.FILES) - {model_folder.TOPICS, *spared}:
+            if (stage / name).is_file():
+                shutil.copyfile(stage / name, folder / name)
+    if not (folder / model_folder.VOCABULARY).exists():
+        vocabulary = vocabulary_of(corpus, rules, (), settings.cnn.words)
+        write_columns(folder / model_folder.VOCABULARY, term=vocabulary.terms)
+    doubts = read_columns(stages["distil"] / DOUBTS_FILE)["doubt"] if "distil" in stages else [0.0]
 
-    topics, aspects = Embedding.read(embedding), list(seeds.aspects)
-    joint = [(aspect, polarity) for polarity in POLARITIES for aspect in aspects]
-    words = [topics.nearest(topic, TOPIC_WORDS) for topic in topics.topics.stack()]
-    write_columns(
-        folder / "topics.parquet",
-        name=[*aspects, *POLARITIES, *map("/".join, joint)],
-        vector=topics.topics.stack(),
-        words=["\n".join(row) for row in words],
-    )
-    top = dict(zip(joint, words[-len(joint) :], strict=True))
-
-    # How the model sees its own corpus, for later runs to compare with.
-    students = Students.read(folder)
-    sample = Corpus.read(corpus).sample(_PROFILE_SENTENCES, np.random.default_rng(0))
-    with torch_threads(job.threads):
-        found = students.opinions(sample)
-    mix = np.bincount(found.aspects.argmax(1), minlength=len(aspects)) / max(len(found.spans), 1)
-    profile = {
-        "unknown_word_rate": students.vocabulary.unknown_share(sample),
-        "no_aspect_share": 1 - len(np.unique(found.spans.sentences)) / len(sample),
-        "aspect_mix": dict(zip(aspects, mix.tolist(), strict=True)),
+    facts: dict[str, Any] = {
+        "settings": asdict(settings),
+        "seeds": {name: dict(given) for name, given in asdict(seeds).items() if given},
+        "text": asdict(rules),
+        "max_doubt": float(np.quantile(doubts, 1 - transformer_share)),
+        "seed": seed,
+        "inputs": {name: model_folder.file_hash(path) for name, path in inputs.items() if path},
+        "device": job.device,
+        "metrics": _metrics(stages),
+        "topic_words": _write_topics(stages["embed"], list(seeds.aspects), folder),
     }
+    scorer = open_scorer(folder, {it.name: it.read_bytes() for it in folder.iterdir()}, facts)
+    sample = corpus.sample(_PROFILE_SENTENCES, np.random.default_rng(0))
+    model_folder.write_manifest(folder, facts | {"profile": _profile(scorer, sample, list(seeds.aspects))})
+    return Report({"megabytes": sum(file.stat().st_size for file in folder.iterdir()) / 1e6})
 
-    stages = {
-        "tokenize": corpus,
-        "embed": embedding,
-        "teach": pseudo_labels,
-        "pretrain": pretrained,
-        "self-train": cnns,
-        "targets": tagger,
-        "co-attention": attention,
-    }
+
+def _metrics(stages: Mapping[str, Path]) -> dict[str, float]:
     metrics: dict[str, float] = {}
     for stage, path in stages.items():
         report = Report.read(path)
         last = {name: curve[-1] for name, curve in report.curves.items() if curve}
         metrics |= {f"{stage}.{name}": value for name, value in (report.metrics | last).items()}
-    facts = {
-        "settings": asdict(settings),
-        "seeds": {"aspects": dict(seeds.aspects), "sentiments": dict(seeds.sentiments)},
-        "seed": seed,
-        "inputs": {name: file_hash(path) for name, path in inputs.items() if path},
-        "device": job.device,
-        "metrics": metrics,
-        "profile": profile,
-        "topic_words": {a: {p: top[a, p][:10] for p in POLARITIES} for a in aspects},
+    return metrics
+
+
+def _write_topics(embedding: Path, aspects: list[str], folder: Path) -> dict[str, Any]:
+    """Returns the ten nearest words of each joint topic."""
+    from absa_core.storage.columns import write_columns
+    from absa_core.topics.embedding import Embedding
+
+    topics = Embedding.read(embedding)
+    joint = [(aspect, polarity) for polarity in POLARITIES for aspect in aspects]
+    words = [topics.nearest(topic, TOPIC_WORDS) for topic in topics.topics.stack()]
+    write_columns(
+        folder / model_folder.TOPICS,
+        name=[*aspects, *POLARITIES, *map("/".join, joint)],
+        vector=topics.topics.stack(),
+        words=["\n".join(row) for row in words],
+    )
+    top = dict(zip(joint, words[-len(joint) :], strict=True))
+    return {aspect: {it: top[aspect, it][:10] for it in POLARITIES} for aspect in aspects}
+
+
+def _profile(scorer: "Scorer", sample: "Corpus", aspects: list[str]) -> dict[str, Any]:
+    """How the model sees its own corpus, for later runs to compare with."""
+    import numpy as np
+
+    with scorer.one_thread():
+        found = scorer.opinions(sample)
+    found = found.take(found.aspects < len(aspects))
+    mix = np.bincount(found.aspects, minlength=len(aspects)) / max(len(found), 1)
+    return {
+        "unknown_word_rate": scorer.vocabulary.unknown_share(sample),
+        "no_aspect_share": 1 - len(np.unique(found.sentences)) / len(sample),
+        "aspect_mix": dict(zip(aspects, mix.tolist(), strict=True)),
     }
-    write_manifest(folder, facts)
-    return Report({"megabytes": sum(file.stat().st_size for file in folder.iterdir()) / 1e6})

@@ -1,0 +1,93 @@
+"""Sentences with the bi-encoder's view of them, as they pass from stage to stage."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from absa_core.common.arrays import Floats, Ints
+from absa_core.common.outputs import Pooled
+from absa_core.common.stage import Job
+from absa_core.networks.checkpoints import Adapter
+from absa_core.records import Seeds
+from absa_core.storage.columns import read_columns, write_columns
+from absa_core.text.rules import TextRules
+from absa_core.text.sentences import split
+
+_SENTENCES, _LABELS = "sentences.parquet", "encoder-labels.parquet"
+
+
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """The texts are distinct. Each has a language, a vector, and a chance of each aspect."""
+
+    texts: list[str]
+    languages: list[str]
+    vectors: Floats
+    presence: Floats
+    labels: pa.Table
+
+    def take(self, rows: Ints) -> "Encoded":
+        texts, languages = ([it[row] for row in rows] for it in (self.texts, self.languages))
+        kept = pc.is_in(self.labels["sentence"], pa.array(texts, pa.string()))
+        return Encoded(
+            texts, languages, self.vectors[rows], self.presence[rows], self.labels.filter(kept)
+        )
+
+    def followed_by(self, other: "Encoded") -> "Encoded":
+        known = set(self.texts)
+        other = other.take(np.flatnonzero([text not in known for text in other.texts]))
+        return Encoded(
+            self.texts + other.texts,
+            self.languages + other.languages,
+            np.concatenate([self.vectors, other.vectors]),
+            np.concatenate([self.presence, other.presence]),
+            pa.concat_tables([self.labels, other.labels]),
+        )
+
+    def write(self, folder: Path) -> None:
+        write_columns(
+            folder / _SENTENCES,
+            text=self.texts,
+            language=self.languages,
+            vector=self.vectors,
+            presence=self.presence,
+        )
+        pq.write_table(self.labels, folder / _LABELS)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        texts, languages, vectors, presence = read_columns(folder / _SENTENCES).values()
+        labels = pq.read_table(folder / _LABELS)
+        return cls(texts.tolist(), languages.tolist(), vectors, presence, labels)
+
+
+def read_by_encoder(
+    job: Job,
+    texts: Iterable[str],
+    languages: Iterable[str | None],
+    seeds: Seeds,
+    adapter: Adapter,
+    rules: TextRules,
+) -> Encoded:
+    """Texts with no word are left out."""
+    from absa_core.common.tensors import torch_threads
+    from absa_core.networks.primed import BiEncoder
+    from absa_core.teaching.primed_teachers import as_labels, encode
+
+    language = dict(zip(texts, languages, strict=True))
+    corpus = split(distinct := list(language), whole=True, rules=rules.version)
+    filled = np.flatnonzero(corpus.sentences.lengths)
+    corpus, kept, aspects = corpus.take(filled), [distinct[it] for it in filled], seeds.described()
+    with torch_threads(job.threads):
+        network = BiEncoder.read(str(adapter.file), job.device, str(adapter.base))
+        network.transformer.in_bfloat16()
+        logits, vectors = encode(network, corpus, aspects, job.progress)
+    presence = Pooled.of(logits, corpus.sentences).probabilities()[0][:, :-1]
+    labels = as_labels(logits, kept, corpus, aspects)
+    return Encoded(kept, [language[it] or "" for it in kept], vectors, presence, labels)

@@ -1,0 +1,50 @@
+"""Which sentences are worth the judge's time, and which aspects it is asked about."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.config import TeacherSettings
+from absa_core.records import POLARITIES
+from absa_core.text.tokens import words_of
+
+_SPARE_SEEDS = 4
+
+
+def balanced(presence: Floats, count: int, balance: float) -> Ints:
+    """A sample that favours the rarer aspects, near misses included. "None" counts as one."""
+    shares = np.sqrt(np.column_stack([presence, 1 - presence.max(1)]))
+    weights = (shares / shares.sum(0).clip(min=1e-9) ** balance).max(1)
+    keys = np.random.default_rng(0).exponential(size=len(weights)) / weights
+    return np.sort(np.argsort(keys)[:count])
+
+
+def asked_about(presence: Floats, settings: TeacherSettings) -> Flags:
+    """The likeliest aspect of each sentence, and the next few that are not ruled out."""
+    rank = np.argsort(np.argsort(-presence, axis=1, kind="stable"), axis=1)
+    likely = (presence > settings.min_asked) & (rank < settings.max_asked)
+    return np.asarray((rank == 0) | likely)
+
+
+def spare_seeds(table: pa.Table, aspects: Sequence[str], rules: int) -> dict[str, list[str]]:
+    """The commonest targets of each aspect and opinion words of each polarity, none of them twice.
+
+    They stand in for seeds that the reviews lack, as English seeds do in Spanish reviews.
+    """
+    uses: Counter[tuple[str, str]] = Counter()
+    for row in table.to_pylist():
+        polarity = max(POLARITIES, key=row.__getitem__)
+        for name, span in ((row["aspect"], "target"), (polarity, "opinion")):
+            text = row["sentence"][row[f"{span}_start"] : row[f"{span}_end"]]
+            if name and text.isalpha() and row["confidence"] > 0.5:
+                uses[name, " ".join(words_of(text, rules))] += 1
+    seeds: dict[str, list[str]] = {name: [] for name in (*aspects, *POLARITIES)}
+    taken = set()
+    for (name, word), _ in uses.most_common():
+        if word not in taken and len(seeds[name]) < _SPARE_SEEDS:
+            seeds[name].append(word)
+        taken.add(word)
+    return seeds

@@ -1,0 +1,104 @@
+"""Teach the CNN to give the transformer student's logits."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import torch
+from scipy.special import expit, softmax
+from torch import Tensor
+
+from absa_core.common import outputs
+from absa_core.common.arrays import Floats, Ints, Ragged, same_length_batches, standardise
+from absa_core.common.progress import Progress
+from absa_core.common.tensors import to_device_of
+from absa_core.config import CnnSettings, Schedule
+from absa_core.inference.runtime import TransformerRuntime
+from absa_core.networks.students import WordCNN
+from absa_core.teaching.primer import primer_corpus
+from absa_core.teaching.supervision import Supervision
+from absa_core.text.corpus import Corpus
+from absa_core.text.rules import TextRules
+from absa_core.text.vocabulary import RESERVED, Vocabulary
+from absa_core.training.loop import drop_words, epochs
+from absa_core.training.loss import opinion_loss
+
+_UNSEEN, _CHUNK, _BATCH_WORDS = 2000, 1000, 768
+
+
+def transfer_set(
+    corpus: Corpus, rules: TextRules, count: int, random: np.random.Generator
+) -> tuple[Corpus, Corpus]:
+    """Sentences to learn from, filled up from the primer if need be, and others that are held out."""
+    order = random.permutation(len(corpus))
+    unseen, seen = np.split(order, [min(_UNSEEN, max(1, len(order) // 10))])
+    own = corpus.take(seen[:count]).compact()
+    primer = primer_corpus(rules).sample(count - len(own), random)
+    return Corpus.join([own, primer]), corpus.take(unseen)
+
+
+def vocabulary_of(corpus: Corpus, rules: TextRules, common: Sequence[str], size: int) -> Vocabulary:
+    """A word that only one review uses is left out: it may be a name."""
+    words = dict.fromkeys([*corpus.repeated_words(), *primer_corpus(rules).words, *common])
+    return Vocabulary([*RESERVED, *list(words)[:size]])
+
+
+def word_states(teacher: TransformerRuntime, vocabulary: Vocabulary, threads: int) -> Floats:
+    """The transformer's state for each word by itself."""
+    terms = vocabulary.terms
+    with ThreadPoolExecutor(threads) as pool:
+        parts = pool.map(teacher.states, (terms[at : at + _CHUNK] for at in range(0, len(terms), _CHUNK)))
+        states = standardise(np.concatenate(list(parts)))
+    states[: len(RESERVED)] = 0
+    return states
+
+
+def taught(teacher: TransformerRuntime, corpus: Corpus, threads: int, progress: Progress) -> Floats:
+    rows, parts = np.array_split(np.arange(len(corpus)), -(-len(corpus) // _CHUNK)), []
+    with ThreadPoolExecutor(threads) as pool:
+        for part in pool.map(lambda some: teacher.logits(corpus.take(some)), rows):
+            parts.append(part)
+            progress(len(parts) / len(rows))
+    return np.concatenate(parts)
+
+
+def as_supervision(logits: Floats, corpus: Corpus) -> Supervision:
+    presence, sentiments = outputs.Pooled.of(logits, corpus.sentences).probabilities()
+    spans = expit(logits[:, [outputs.TARGET, outputs.OPINION]])
+    return Supervision(
+        [""] * len(corpus),
+        corpus,
+        presence,
+        sentiments * np.sqrt(presence)[:, :, None],
+        spans,
+        expit(logits[:, outputs.links(logits.shape[1])]),
+        softmax(logits[:, outputs.SENTIMENT], axis=1) * spans.max(1, keepdims=True),
+    )
+
+
+def fit(
+    states: Floats,
+    vocabulary: Vocabulary,
+    corpus: Corpus,
+    logits: Floats,
+    settings: CnnSettings,
+    schedule: Schedule,
+    device: str,
+    random: np.random.Generator,
+    progress: Progress,
+) -> tuple[WordCNN, list[float]]:
+    """The schedule's examples are whole batches, each of sentences of one length."""
+    network = WordCNN(torch.from_numpy(states), logits.shape[1], settings).to(device)
+    whole, words = as_supervision(logits, corpus), vocabulary.words(corpus)
+    batches = [(words.take(rows), whole.take(rows)) for rows in same_length_batches(words.lengths, _BATCH_WORDS)]
+    usual = len(corpus) / len(batches)
+
+    def loss_of_batch(rows: Ragged, wanted: Supervision) -> Tensor:
+        noisy = drop_words(rows, settings.word_dropout, random).values.reshape(len(rows), -1)
+        found = network(to_device_of(network.states, noisy))
+        return opinion_loss(found.flatten(0, 1), wanted) * len(rows) / usual
+
+    def loss_of(chosen: Ints) -> Tensor:
+        return torch.stack([loss_of_batch(*batches[it]) for it in chosen]).mean()
+
+    return network, list(epochs(network, loss_of, len(batches), schedule, random, progress, clip=2.0))

@@ -1,0 +1,72 @@
+"""Stage: one table of labels from all the teachers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from absa_core.common.stage import Job, Report
+from absa_core.config import CombineSettings
+from absa_core.records import Seeds
+from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
+
+_RARE = 0.005
+
+
+def combine(
+    job: Job,
+    shortlist: Path,
+    judged: Path,
+    embedding: Path,
+    labelled: Path | None,
+    extra: Sequence[Path],
+    seeds: Seeds,
+    settings: CombineSettings,
+) -> Report:
+    """Label tables in `extra`, and after them the user's labels, overrule and adapt the rest."""
+    import numpy as np
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    import pyarrow.parquet as pq
+
+    from absa_core.teaching.adaptation import adapted
+    from absa_core.teaching.combination import overruled, restated, weighted
+    from absa_core.teaching.encoded import Encoded
+    from absa_core.teaching.table import LABELS, LABELS_FILE
+    from absa_core.teaching.topic_teacher import topic_logits
+    from absa_core.teaching.views import View
+    from absa_core.text.rules import TextRules
+    from absa_core.text.sentences import split
+    from absa_core.topics.embedding import Embedding
+
+    def others(table: pa.Table, known: pa.Table) -> pa.Table:
+        return table.filter(~pc.field("sentence").isin(known["sentence"].combine_chunks()))
+
+    names, rules = list(seeds.aspects), TextRules.read(shortlist)
+    read, verdicts = Encoded.read(shortlist), pq.read_table(judged / JUDGED_FILE)
+    tables = [pq.read_table(file).select(LABELS.names).cast(LABELS) for file in extra]
+    if labelled:
+        read = read.followed_by(Encoded.read(labelled))
+        verdicts = pa.concat_tables([verdicts, others(pq.read_table(labelled / JUDGED_FILE), verdicts)])
+        tables.append(pq.read_table(labelled / TOLD_FILE))
+    told = LABELS.empty_table()
+    for table in tables:
+        told = pa.concat_tables([others(told, table), table])
+
+    judge, encoder, truth = (View.of(it, read.texts, names) for it in (verdicts, read.labels, told))
+    corpus = split(read.texts, whole=True, rules=rules.version)
+    topics = topic_logits(Embedding.read(embedding), corpus, settings)
+    each = np.dstack([judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], topics])
+    logits = adapted(weighted(judge, encoder, topics, settings), each, read.vectors, truth, settings)
+    with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
+    labels = overruled(restated(with_spans, read.texts, names, logits), told)
+    pq.write_table(labels, job.out / LABELS_FILE)
+    pq.write_table(told, job.out / TOLD_FILE)
+    rules.write(job.out)
+
+    shares = (View.of(labels, read.texts, names).presence[:, :-1] > 0.5).mean(0)
+    warnings = [
+        f"Hardly any sentence ({share:.1%}) looks like {name!r}, so the model may never say it. "
+        "Add such reviews, or describe the aspect with `about:`."
+        for name, share in zip(names, shares, strict=True)
+        if share < _RARE
+    ]
+    return Report({"sentences": len(labels["sentence"].unique())}, warnings=warnings)

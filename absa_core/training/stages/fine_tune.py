@@ -1,0 +1,55 @@
+"""Stage: the transformer student learns from the label table."""
+
+import shutil
+from pathlib import Path
+
+from absa_core.common.stage import Job, Report
+from absa_core.config import Schedule, StudentSettings
+from absa_core.networks.checkpoints import Adapter
+from absa_core.records import Seeds
+from absa_core.storage.model_folder import TOKENIZER, TRANSFORMER
+from absa_core.training.stages.judge import TOLD_FILE
+
+
+def fine_tune(
+    job: Job,
+    labels: Path,
+    seeds: Seeds,
+    encoder: Adapter,
+    settings: StudentSettings,
+    schedule: Schedule,
+    *,
+    seed: int,
+) -> Report:
+    """Fine-tune the bi-encoder on the teachers' labels, and store it in int8 for ONNX Runtime."""
+    import numpy as np
+    import pyarrow.parquet as pq
+    from torch import Tensor
+
+    from absa_core.common.arrays import Ints
+    from absa_core.networks.export import export_transformer
+    from absa_core.networks.primed import BiEncoder
+    from absa_core.networks.students import TransformerStudent
+    from absa_core.teaching.supervision import supervision
+    from absa_core.teaching.table import LABELS_FILE
+    from absa_core.text.rules import TextRules
+    from absa_core.training.loop import epochs, seeded
+    from absa_core.training.loss import opinion_loss
+
+    rules = TextRules.read(labels)
+    wanted = supervision(pq.read_table(labels / LABELS_FILE), list(seeds.aspects), rules.version)
+    told = set(pq.read_table(labels / TOLD_FILE)["sentence"].to_pylist())
+    repeats = [settings.label_repeats if text in told else 1 for text in wanted.texts]
+    rows = np.repeat(np.arange(len(wanted)), repeats)
+    with seeded(seed, job.threads) as random:
+        primed = BiEncoder.read(str(encoder.file), job.device, str(encoder.base))
+        student = TransformerStudent(primed, seeds.described(), settings.layers, settings.rank)
+
+        def loss_of(chosen: Ints) -> Tensor:
+            batch = wanted.take(rows[chosen])
+            return opinion_loss(student(batch.corpus.compact()), batch)
+
+        losses = list(epochs(student, loss_of, len(rows), schedule, random, job.progress, clip=2.0))
+        (job.out / TRANSFORMER).write_bytes(export_transformer(student))
+    shutil.copyfile(primed.folder / TOKENIZER, job.out / TOKENIZER)
+    return Report(curves={"loss": losses})

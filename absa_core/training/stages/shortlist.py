@@ -1,0 +1,30 @@
+"""Stage: the bi-encoder labels the sample, and keeps the sentences that teach most."""
+
+import json
+from pathlib import Path
+
+from absa_core.common.stage import Job, Report
+from absa_core.config import TeacherSettings
+from absa_core.networks.checkpoints import Adapter
+from absa_core.records import Seeds
+from absa_core.training.stages.sample import SENTENCES_FILE
+
+SPARE_SEEDS_FILE = "spare-seeds.json"
+
+
+def shortlist(
+    job: Job, sample: Path, seeds: Seeds, encoder: Adapter, settings: TeacherSettings
+) -> Report:
+    from absa_core.storage.columns import read_columns
+    from absa_core.teaching.encoded import read_by_encoder
+    from absa_core.teaching.shortlist import balanced, spare_seeds
+    from absa_core.text.rules import TextRules
+
+    given, rules = read_columns(sample / SENTENCES_FILE), TextRules.read(sample)
+    read = read_by_encoder(job, given["text"], given["language"], seeds, encoder, rules)
+    kept = read.take(balanced(read.presence, settings.sentences, settings.balance))
+    kept.write(job.out)
+    rules.write(job.out)
+    spare = spare_seeds(read.labels, list(seeds.aspects), rules.version)
+    (job.out / SPARE_SEEDS_FILE).write_text(json.dumps(spare), encoding="utf-8")
+    return Report({"sentences": len(kept.texts)})
