@@ -20,6 +20,86 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 @dataclass(frozen=True, config=_STRICT)
+class TextSettings:
+    languages: str = ""
+    """ISO 639-1 codes with commas between them. If there are none, they are found."""
+    max_foreign_share: Share = 0.05
+    """Up to this share of other languages, a corpus gets the English models."""
+    english_rules: Annotated[int, Field(ge=1, le=2)] = 1
+    min_sentences: Size = 100
+
+
+@dataclass(frozen=True, config=_STRICT)
+class TeacherSettings:
+    """An adapter is a shipped one's name or a file. Its `_model` is a folder with a copy of the
+    pretrained model that it fits. With no `encoder`, JASen's topics teach the papers' networks.
+    """
+
+    encoder: str = ""
+    multilingual_encoder: str = "multilingual"
+    encoder_model: str = ""
+    judge: str = ""
+    judge_model: str = ""
+    judge_languages: str = "en"
+    sample: Size = 6_000
+    """The sentences that the bi-encoder reads."""
+    sentences: Size = 2_000
+    """Those of them that the judge reads, and the transformer student learns from."""
+    labelled_sentences: Size = 1_000
+    balance: Share = 0.75
+    """How far rare aspects are favoured: at 1, all get as many sentences."""
+    min_asked: Share = 0.02
+    max_asked: Size = 3
+
+
+@dataclass(frozen=True, config=_STRICT)
+class CombineSettings:
+    """The weights of the teachers' logits, fitted on the dev sets. docs/method.md says how."""
+
+    judge: Weight = 0.6
+    encoder: Weight = 0.3
+    topics: Weight = 0.3
+    bias: float = 0.0
+    unjudged_encoder: Weight = 0.7
+    unjudged_topics: Weight = 0.5
+    unjudged_bias: float = 0.0
+    judge_sentiment: Weight = 0.8
+    encoder_sentiment: Weight = 0.2
+    topic_scale: Weight = 5.0
+    topic_half_trust: Count = 20_000
+    """With so many words in the corpus, its topics count half."""
+    label_offset: Weight = 0.7
+    label_reach: Weight = 2.0
+    label_trust: Weight = 0.15
+    """How far labels may shift an aspect, sentences like theirs, and the teachers' weights."""
+
+
+@dataclass(frozen=True, config=_STRICT)
+class StudentSettings:
+    layers: Size = 6
+    rank: Size = 16
+    label_repeats: Size = 2
+
+
+@dataclass(frozen=True, config=_STRICT)
+class CascadeSettings:
+    transformer_share: Share = 0.3
+    """Of sentences like the corpus's, the share that the CNN hands on to the transformer."""
+    transformer_only_below: Count = 15_000
+    """A corpus of fewer sentences needs no haste, so the transformer reads them all."""
+
+
+@dataclass(frozen=True, config=_STRICT)
+class CnnSettings:
+    dimensions: Size = 64
+    maps: Size = 96
+    words: Size = 24_000
+    sentences: Size = 24_000
+    dropout: Rate = 0.1
+    word_dropout: Rate = 0.03
+
+
+@dataclass(frozen=True, config=_STRICT)
 class PhraseSettings:
     min_count: Size = 10
     max_words: Size = 4
@@ -75,14 +155,17 @@ class ClassifierSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class EncodeSettings:
-    """Models are hub names or folders; an empty name leaves that model out."""
+    """The encoder of single words, for `train_targets`: a hub name or a folder, or none.
+
+    The three settings after its prefix are accepted, and have no effect.
+    """
 
     encoder: str = ""
     encoder_prefix: str = "query: "
     sentiment_model: str = ""
     encoder_tokens: Size = 300_000
-    encoder_words: Size = 12_000
     sentiment_sentences: Size = 2_500
+    encoder_words: Size = 12_000
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -138,11 +221,24 @@ class DecodeSettings:
     target_sentiment_weight: Share = 0.75
     """A target's own say in its sentiment, where its aspect has several targets."""
     neutral_bias: float = 0.0
+    mention_logit: float = -1.5
+    """How readily `predict_targets` calls a word neutral that is no opinion's target."""
 
 
 @dataclass(frozen=True, config=_STRICT)
 class Settings:
     recipe: str
+    text: TextSettings = field(default_factory=TextSettings)
+    teachers: TeacherSettings = field(default_factory=TeacherSettings)
+    combine: CombineSettings = field(default_factory=CombineSettings)
+    student: StudentSettings = field(default_factory=StudentSettings)
+    student_training: Schedule = field(
+        default=Schedule(epochs=3, batch_size=16, rate=0.001, min_epoch_steps=10)
+    )
+    cnn: CnnSettings = field(default_factory=CnnSettings)
+    cnn_training: Schedule = field(default=Schedule(epochs=8, batch_size=1, rate=0.004))
+    cascade: CascadeSettings = field(default_factory=CascadeSettings)
+    decode: DecodeSettings = field(default_factory=DecodeSettings)
     phrases: PhraseSettings = field(default_factory=PhraseSettings)
     encode: EncodeSettings = field(default_factory=EncodeSettings)
     topics: TopicSettings = field(default_factory=TopicSettings)
@@ -188,24 +284,24 @@ class Settings:
             raise InputError(message) from None
 
 
+_BEST: dict[str, object] = {
+    "text.english_rules": 2,
+    "text.min_sentences": 10,
+    "teachers.encoder": "english",
+    "teachers.judge": "judge",
+    # The rest is for `train_targets`.
+    "encode.encoder": "intfloat/e5-small-v2",
+    "target_teacher.model": "intfloat/e5-small-v2",
+    "attention.convolution_maps": 96,
+    "attention.context_words": 16,
+    "attention.l2": 1e-6,
+    "attention.rank": 96,
+    "attention.dropout": 0.1,
+}
 RECIPES: dict[str, dict[str, object]] = {
     "paper": {},
-    "best": {
-        "encode.encoder": "intfloat/e5-small-v2",
-        "encode.sentiment_model": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
-        "target_teacher.model": "intfloat/e5-small-v2",
-        "classifier.min_width": 1,
-        "classifier.max_width": 3,
-        "classifier.maps": 100,
-        "classifier.dropout": 0.1,
-        "classifier.self_train_rounds": 0,
-        "pretrain.epochs": 6,
-        "attention.convolution_maps": 96,
-        "attention.context_words": 16,
-        "attention.l2": 1e-6,
-        "attention.rank": 96,
-        "attention.dropout": 0.1,
-    },
+    "best": _BEST,
+    "fast": _BEST | {"cascade.transformer_share": 0, "cascade.transformer_only_below": 0},
 }
 DEFAULT_RECIPE = "best"
 

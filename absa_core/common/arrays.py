@@ -23,6 +23,19 @@ def ranges(starts: Ints, ends: Ints) -> Ints:
     return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
 
 
+def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
+    """Batches of about `tokens` tokens whose rows are equally long. Empty rows are left out."""
+    order = np.argsort(lengths, kind="stable")
+    order = order[lengths[order] > 0]
+    groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1) if len(order) else []
+    sizes = (max(1, tokens // int(lengths[group[0]])) for group in groups)
+    return [
+        batch
+        for group, size in zip(groups, sizes, strict=True)
+        for batch in (np.array_split(group, -(-len(group) // size)) if len(group) > size else [group])
+    ]
+
+
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one; a row of zeros stays."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

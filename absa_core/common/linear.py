@@ -1,8 +1,8 @@
-"""Ridge regression, linear discriminants and principal components, on rows of float32."""
+"""Ridge regression and principal components, on rows of float32."""
 
 import numpy as np
 
-from absa_core.common.arrays import Floats, Ints
+from absa_core.common.arrays import Floats
 
 
 def ridge(known: Floats, values: Floats, wanted: Floats, strength: float) -> Floats:
@@ -16,20 +16,6 @@ def ridge(known: Floats, values: Floats, wanted: Floats, strength: float) -> Flo
     weights = np.linalg.solve(gram, (known - centre).T @ (values - level)).astype(np.float32)
     predicted: Floats = (wanted - centre) @ weights + level
     return predicted
-
-
-def discriminant(known: Floats, classes: Ints, wanted: Floats, shrinkage: float) -> Floats:
-    """A logit for each class of the rows `known`, with all classes taken as equally common.
-
-    `shrinkage` is in units of the mean variance within a class.
-    """
-    means = np.stack([known[classes == it].mean(0) for it in range(classes.max() + 1)])
-    within = known - means[classes]
-    spread = (within.T @ within).astype(np.float64) / len(known)
-    spread += np.eye(len(spread)) * max(shrinkage * np.trace(spread) / len(spread), 1e-9)
-    weights = np.linalg.solve(spread, means.T)
-    logits: Floats = (wanted @ weights - (means * weights.T).sum(1) / 2).astype(np.float32)
-    return logits
 
 
 def main_axes(vectors: Floats, count: int) -> Floats:

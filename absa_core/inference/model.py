@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import torch
 
 from absa_core.common.arrays import Floats
-from absa_core.common.tensors import torch_threads
 from absa_core.config import resolve_runtime
 from absa_core.errors import InputError
-from absa_core.inference.coattention_scorer import Students, find_opinions
+from absa_core.inference.findings import find_opinions
+from absa_core.inference.scorer import open_scorer
 from absa_core.inference.table import opinions_table
 from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.readers.reviews.texts import as_reviews
@@ -22,12 +21,13 @@ from absa_core.records import POLARITIES, SENTIMENTS
 from absa_core.storage import model_folder
 from absa_core.storage.atomic import atomic_folder
 from absa_core.storage.columns import read_columns
+from absa_core.text.rules import ENGLISH, PLAIN_ENGLISH, TextRules
 from absa_core.text.sentences import split
-from absa_core.text.spans import mentions_at
+from absa_core.text.spans import spans_at
 
 # Large enough to share the work per distinct word, small enough to keep memory flat.
-_BATCH_BYTES = 1_000_000
-_ROW_BYTES = 50
+_BATCH_BYTES = 500_000
+_ROW_BYTES, _SHARED_BYTES = 50, 20_000
 
 
 class Model:
@@ -37,11 +37,15 @@ class Model:
         self.manifest: dict[str, Any] = model_folder.read_manifest(folder)
         self.version: str = self.manifest["model_version"]
         self.aspects: list[str] = list(self.manifest["seeds"]["aspects"])
-        self._students = Students.read(folder)
-        self._topics = read_columns(folder / "topics.parquet")
+        self._topics = read_columns(folder / model_folder.TOPICS)
         # Kept as read, so that a saved copy has the same hashes under any version of the libraries.
-        names = (model_folder.MANIFEST, *model_folder.FILES)
+        names = (model_folder.MANIFEST, *model_folder.files_of(self.manifest))
         self._files = {name: (folder / name).read_bytes() for name in names}
+        self._scorer = open_scorer(folder, self._files, self.manifest)
+        stored = self.manifest.get("text")
+        self._rules = TextRules.from_json(stored) if stored else None
+        self._tokeniser = self._rules.version if self._rules else PLAIN_ENGLISH
+        self.languages: list[str] = list(self._rules.languages) if self._rules else [ENGLISH]
 
     def __repr__(self) -> str:
         return f"Model(version={self.version!r}, aspects={self.aspects!r})"
@@ -66,47 +70,33 @@ class Model:
         reviews = as_reviews(texts)
 
         def score(batch: pa.Table) -> pa.Table:
-            found = find_opinions(
-                self._students, self.aspects, batch["text"].to_pylist(), min_score
-            )
+            given = batch["text"].to_pylist()
+            with self._scorer.one_thread():
+                found = find_opinions(self._scorer, self._rules, self.aspects, given, min_score)
             return opinions_table(batch, found, self.version)
 
         batches = _batches(reviews, threads)
-        # Each batch has one core to itself: splitting text gains nothing from torch's threads.
-        with (
-            torch_threads(1),
-            ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool,
-        ):
+        if len(batches) == 1:
+            return score(batches[0])
+        # Each batch has one core to itself: splitting text gains nothing from a network's threads.
+        with self._scorer.one_thread(), ThreadPoolExecutor(threads) as pool:
             return pa.concat_tables(pool.map(score, batches))
 
     def classify(self, texts: Any) -> pa.Table:
         """Give each text as a whole one aspect, and `positive` or `negative`."""
-        students, parts = self._students, []
+        parts = []
         for batch in _batches(as_reviews(texts), 1):
-            corpus = split(_strings(batch), whole=True)
-            terms = students.vocabulary.merge(students.vocabulary.words(corpus))
-            tasks = {
-                "aspect": (students.aspect, self.aspects),
-                "sentiment": (students.sentiment, POLARITIES),
-            }
-            labels = {
-                task: pa.array(names).take(cnn.predict(students.vectors, terms).classes.argmax(1))
-                for task, (cnn, names) in tasks.items()
-            }
-            parts.append(pa.table(labels))
+            about, said = self._scorer.classify(split(_strings(batch), whole=True, rules=self._tokeniser))
+            labels = pa.array(self.aspects).take(about), pa.array(POLARITIES).take(said)
+            parts.append(pa.table(labels, names=["aspect", "sentiment"]))
         return pa.concat_tables(parts)
 
     def predict_targets(
         self, texts: Sequence[str], starts: Sequence[int], ends: Sequence[int]
     ) -> list[str]:
         """The sentiment towards each `texts[i][starts[i]:ends[i]]`."""
-        students = self._students
-        mentions = mentions_at(
-            texts, starts, ends, students.vocabulary, students.attention.context_words
-        )
-        return [
-            SENTIMENTS[n] for n in students.attention.predict(students.vectors, mentions).argmax(1)
-        ]
+        given = spans_at(texts, starts, ends, self._tokeniser)
+        return [SENTIMENTS[it] for it in self._scorer.target_sentiments(*given)]
 
     def topic_words(self, aspect: str, sentiment: str, n: int = 10) -> list[str]:
         """The words and phrases nearest to a joint topic, nearest first; at most 1,000."""
@@ -132,8 +122,8 @@ class Model:
 
     def unknown_word_rate(self, texts: Iterable[str | None]) -> float:
         """The share of the texts' words that the model has no vector for."""
-        corpus = split([(text or "")[:MAX_REVIEW_CHARS] for text in texts], whole=True)
-        return self._students.vocabulary.unknown_share(corpus)
+        corpus = split([(text or "")[:MAX_REVIEW_CHARS] for text in texts], whole=True, rules=self._tokeniser)
+        return self._scorer.vocabulary.unknown_share(corpus)
 
 
 def load(folder: str | Path) -> Model:
@@ -149,6 +139,6 @@ def _batches(reviews: pa.Table, workers: int) -> list[pa.Table]:
     """Slices of about equal work, as many as keeps all workers busy to the end."""
     sizes = np.cumsum(pc.binary_length(reviews["text"]).fill_null(0).to_numpy() + _ROW_BYTES)
     total = int(sizes[-1]) if len(sizes) else 0
-    count = workers * -(-total // (workers * _BATCH_BYTES)) if total > _BATCH_BYTES / 10 else 1
+    count = workers * -(-total // (workers * _BATCH_BYTES)) if total > _SHARED_BYTES else 1
     cuts = sorted({0, *np.searchsorted(sizes, np.arange(1, count) * total / count).tolist()})
     return [reviews.slice(a, b - a) for a, b in zip(cuts, [*cuts[1:], len(reviews)], strict=True)]

@@ -1,6 +1,8 @@
 """Find a pretrained model's files, on the Hugging Face hub or in a folder."""
 
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from absa_core.errors import InputError
 
@@ -20,12 +22,33 @@ REVISIONS = {
 }
 """The commits of the models that absa was measured with. `NAME@REVISION` pins any other."""
 
+ADAPTERS = Path(__file__).with_name("adapters")
 _WANTED = ["*.json", "model*.safetensors", "vocab.txt", "merges.txt"]
 _TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json")
 _REMEDY = (
     "Check the name and the connection to huggingface.co, give a folder that holds the model, or "
     "train with --recipe paper, which downloads nothing."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Adapter:
+    """An adapter's file, and a folder with its pretrained model, if that is not to be downloaded.
+
+    A stage's cache goes by the content of both.
+    """
+
+    file: Path
+    base: Path | str = ""
+
+    @classmethod
+    def named(cls, name: str, base: str = "") -> Self:
+        """`name` is a file, or the name of a shipped adapter."""
+        file = next((it for it in ADAPTERS.iterdir() if it.stem == name), Path(name))
+        if not file.is_file():
+            shipped = ", ".join(sorted(it.stem for it in ADAPTERS.iterdir()))
+            raise InputError(f"There is no adapter {name!r}. Give a file, or one of: {shipped}.")
+        return cls(file, Path(base) if base and Path(base).is_dir() else base)
 
 
 def fetch(name: str) -> Path:

@@ -16,15 +16,14 @@ from torch import Tensor, nn
 
 from absa_core.common import outputs
 from absa_core.common.tensors import to_device_of
-from absa_core.errors import InputError
-from absa_core.networks.checkpoints import fetch
+from absa_core.networks.checkpoints import Adapter, fetch
 from absa_core.networks.transformer import Transformer
 from absa_core.records import Aspect
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import RICH_ENGLISH
 from absa_core.text.sentences import split
 from absa_core.text.subwords import Pieces, Subwords
 
-ADAPTERS = Path(__file__).with_name("adapters")
 _MAX_SEEDS = 8
 
 
@@ -45,7 +44,8 @@ class Primed(nn.Module):
         super().__init__()
         self.shape = {"base": base, "layers": layers, "rank": rank}
         self.folder = fetch(base)
-        self.subwords, self.transformer = Subwords(self.folder), Transformer(self.folder)
+        self.subwords = Subwords((self.folder / "tokenizer.json").read_bytes())
+        self.transformer = Transformer(self.folder)
         self.transformer.adapt(layers, rank)
 
     def write(self, path: Path) -> None:
@@ -57,10 +57,7 @@ class Primed(nn.Module):
     @classmethod
     def read(cls, adapter: str, device: str, base: str = "") -> Self:
         """`adapter` is a file, or the name of a shipped one. `base` is a copy of its model."""
-        path = next((it for it in ADAPTERS.iterdir() if it.stem == adapter), Path(adapter))
-        if not path.is_file():
-            shipped = ", ".join(sorted(it.stem for it in ADAPTERS.iterdir()))
-            raise InputError(f"There is no adapter {adapter!r}. Give a file, or one of: {shipped}.")
+        path = Adapter.named(adapter).file
         with safe_open(path, "pt") as file, torch.random.fork_rng(devices=[]):
             network = cls(**json.loads(file.metadata()["shape"]) | ({"base": base} if base else {}))
             network.load_state_dict({it: file.get_tensor(it) for it in file.keys()}, strict=False)  # noqa: SIM118
@@ -109,7 +106,7 @@ class BiEncoder(Primed):
 
     def output_layer(self, aspects: Sequence[Aspect]) -> tuple[Tensor, Tensor]:
         """The weight and the bias that turn word states into logits for these aspects."""
-        corpus = split([describe(aspect) for aspect in aspects], whole=True, rules=2)
+        corpus = split([describe(aspect) for aspect in aspects], whole=True, rules=RICH_ENGLISH)
         states = self.states(corpus)
         owners = to_device_of(states, corpus.sentences.owners)
         sums = states.new_zeros(len(aspects), states.shape[1]).index_add(0, owners, states)

@@ -10,18 +10,16 @@ from typing import Any
 from absa_core.errors import InputError
 from absa_core.storage.atomic import atomic_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 EVALUATION = "evaluation.json"
 """Scores that `absa train --eval` leaves beside a model. They are no part of its version."""
-FILES = (
-    "aspect.safetensors",
-    "co-attention.safetensors",
-    "sentiment.safetensors",
-    "tagger.safetensors",
-    "topics.parquet",
-    "vocabulary.parquet",
-)
+TOPICS, VOCABULARY = "topics.parquet", "vocabulary.parquet"
+CNN, TRANSFORMER, TOKENIZER = "cnn.onnx", "transformer.onnx", "tokenizer.json"
+CO_ATTENTION = "co-attention.safetensors"
+PAPER_FILES = ("aspect.safetensors", CO_ATTENTION, "sentiment.safetensors", "tagger.safetensors")
+FILES = (*PAPER_FILES, CNN, TRANSFORMER, TOKENIZER, TOPICS, VOCABULARY)
+"""All that a model may hold. Its manifest lists those that it does."""
 _MAX_MANIFEST_BYTES = 16 << 20
 _REMEDY = "Copy the folder again from its source, or train the model again."
 
@@ -38,11 +36,15 @@ def _version(manifest: Mapping[str, Any]) -> str:
 
 
 def write_manifest(folder: Path, facts: Mapping[str, Any]) -> None:
-    """Seal a folder that holds FILES."""
-    files = {name: file_hash(folder / name) for name in FILES}
+    """Seal a folder that holds a model's files."""
+    files = {name: file_hash(folder / name) for name in FILES if (folder / name).exists()}
     manifest = {"format_version": FORMAT_VERSION, **facts, "files": files}
     sealed = {"model_version": _version(manifest), **manifest}
     (folder / MANIFEST).write_text(json.dumps(sealed, indent=1), encoding="utf-8")
+
+
+def files_of(manifest: Mapping[str, Any]) -> list[str]:
+    return [name for name in FILES if name in manifest["files"]]
 
 
 def read_manifest(folder: str | Path) -> dict[str, Any]:
@@ -67,7 +69,7 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
         )
     if manifest.get("model_version") != _version(manifest):
         raise InputError(f"{path} was altered. {_REMEDY}")
-    for name in FILES:
+    for name in files_of(manifest):
         if not (folder / name).is_file():
             raise InputError(f"The model {folder} lacks {name}. {_REMEDY}")
         if file_hash(folder / name) != manifest["files"].get(name):
@@ -80,7 +82,7 @@ def check_destination(folder: str | Path) -> None:
     folder = Path(folder)
     present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     # Other programs write a manifest.json too; ours never stands without the networks.
-    others = present - {MANIFEST, EVALUATION, *FILES} if present & set(FILES) else present
+    others = present - {MANIFEST, EVALUATION, *FILES} if present & {TOPICS, *PAPER_FILES} else present
     if others:
         raise InputError(
             f"Cannot save the model to {folder}: it holds {min(others)}, which is not part of a "
@@ -91,5 +93,5 @@ def check_destination(folder: str | Path) -> None:
 def copy_model(source: Path, destination: str | Path) -> None:
     check_destination(destination)
     with atomic_folder(destination) as folder:
-        for name in (MANIFEST, *FILES):
+        for name in (MANIFEST, *files_of(read_manifest(source))):
             shutil.copyfile(source / name, folder / name)

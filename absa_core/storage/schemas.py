@@ -9,7 +9,7 @@ import pyarrow as pa
 SCHEMA_VERSION = 2
 METADATA_KEY = b"absa"
 
-STATUSES = ("ok", "no_aspect", "empty", "not_english", "too_long", "damaged")
+STATUSES = ("ok", "no_aspect", "empty", "not_english", "other_language", "too_long", "damaged")
 
 
 _IDENTITY = [

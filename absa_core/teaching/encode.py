@@ -1,14 +1,12 @@
-"""Have the pretrained models read a sample of sentences, and single words."""
+"""Have a pretrained encoder read single words."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import logsumexp
 
 from absa_core.common.arrays import Floats, Ragged
 from absa_core.common.linear import ridge
 from absa_core.config import EncodeSettings
-from absa_core.errors import InputError
 from absa_core.teaching.pretrained import Encoder, load_pretrained, logits, mean_pooled
 from absa_core.teaching.teacher import mean_directions
 
@@ -21,22 +19,6 @@ def open_encoder(name: str, *, classifier: bool, device: str, probes: Sequence[s
     )
     encoder.speed_up(probes)
     return encoder
-
-
-def polarity_of(encoder: Encoder, scores: Floats, name: str) -> Floats:
-    """Positive against negative, from a model with two or three classes or with star ratings."""
-    labels = [label.lower() for _, label in sorted(encoder.network.config.id2label.items())]
-    positive = [n for n, label in enumerate(labels) if label.startswith(("pos", "4", "5"))]
-    negative = [n for n, label in enumerate(labels) if label.startswith(("neg", "1", "2"))]
-    if not positive or not negative:
-        raise InputError(
-            f"The sentiment model {name!r} has the labels {', '.join(labels)}. Choose one whose "
-            "labels are positive and negative, or 1 to 5 stars."
-        )
-    polarity: Floats = logsumexp(scores[:, positive], axis=1) - logsumexp(
-        scores[:, negative], axis=1
-    )
-    return polarity
 
 
 def list_words(encoder: Encoder, frequent: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Combine the teachers' evidence into pseudo_labels."""
+"""Combine the teachers' scores into soft labels, for the papers' networks."""
 
 from collections.abc import Sequence
 
@@ -54,7 +54,7 @@ def pseudo_labels_from(
 
 
 def rare_classes(pseudo_labels: PseudoLabels, names: Sequence[str]) -> list[str]:
-    """A warning for each class that hardly any lesson shows."""
+    """A warning for each class that hardly any sentence has."""
     counts = np.bincount(pseudo_labels.labels.classes.argmax(1), minlength=len(names))
     return [
         f"Hardly any sentence ({share:.1%}) looks like {name!r}, so the model may never say it. "

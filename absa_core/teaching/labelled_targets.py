@@ -1,4 +1,4 @@
-"""People's target labels as token spans."""
+"""The user's target labels as token spans."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from absa_core.errors import InputError
 from absa_core.records import SENTIMENTS, Label, LabelledSet
 from absa_core.teaching.target_examples import TargetExamples
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import PLAIN_ENGLISH
 from absa_core.text.sentences import split
 from absa_core.text.spans import Mentions, Spans
 from absa_core.text.vocabulary import Vocabulary
@@ -22,7 +23,7 @@ class LabelledTargets:
     labels: list[Label]
 
     @classmethod
-    def of(cls, labelled: LabelledSet, name: str) -> "LabelledTargets":
+    def of(cls, labelled: LabelledSet, name: str, rules: int = PLAIN_ENGLISH) -> "LabelledTargets":
         found = [
             (row, label, label.start, label.end)
             for row, text in enumerate(labelled.texts)
@@ -35,7 +36,7 @@ class LabelledTargets:
                 "end) and a sentiment for each label."
             )
         rows, labels, starts, ends = zip(*found, strict=True)
-        corpus = split([text.text for text in labelled.texts], whole=True)
+        corpus = split([text.text for text in labelled.texts], whole=True, rules=rules)
         return cls(corpus, Spans.at_offsets(corpus, np.array(rows), starts, ends), list(labels))
 
     def examples(self, vocabulary: Vocabulary, reach: int) -> TargetExamples:

@@ -10,10 +10,10 @@ from scipy.special import expit, softmax
 from absa_core.common.arrays import Floats, Ints, Ragged, unit
 from absa_core.common.soft_labels import SoftLabels
 from absa_core.storage.columns import read_columns, write_columns
-from absa_core.teaching.word_space import Space
 from absa_core.text import english
 from absa_core.text.usage import ADJECTIVE, NOUN, word_classes
 from absa_core.text.vocabulary import PADDING
+from absa_core.topics.embedding import Embedding
 from absa_core.topics.seeds import ASPECT, SENTIMENT, seed_means
 
 # How far, in cosine, a word must lead to belong to an aspect, and how soft that edge is.
@@ -54,18 +54,18 @@ class Lexicon:
 
 
 def build_lexicon(
-    space: Space, vectors: Floats, words: Ragged, prior: Floats, neutral: Ints
+    topics: Embedding, vectors: Floats, words: Ragged, prior: Floats, neutral: Ints
 ) -> Lexicon:
     """`words` are the corpus's sentences without phrases; `prior` is a logit for each aspect."""
-    usage = word_classes(words, space.vocabulary, vectors)
-    opinion, polarity = _opinions(space, usage)
+    usage = word_classes(words, topics.vocabulary, vectors)
+    opinion, polarity = _opinions(topics, usage)
     opinion[neutral] = 0
-    return Lexicon(usage, _aspects(space, _general_words(space, words), prior), opinion, polarity)
+    return Lexicon(usage, _aspects(topics, _general_words(topics, words), prior), opinion, polarity)
 
 
-def _aspects(space: Space, general: Ints, prior: Floats) -> SoftLabels:
+def _aspects(topics: Embedding, general: Ints, prior: Floats) -> SoftLabels:
     """A word belongs to an aspect if it is near its seeds, and not as near to anything else."""
-    meanings, own = space.meanings, space.seeds[space.seeds[:, 1] == ASPECT]
+    meanings, own = unit(topics.vectors), topics.seeds[topics.seeds[:, 1] == ASPECT]
     groups = [meanings[own[own[:, 2] == aspect, 0]] for aspect in range(len(prior))]
     scores = np.column_stack(
         [
@@ -79,7 +79,7 @@ def _aspects(space: Space, general: Ints, prior: Floats) -> SoftLabels:
     background = np.sort(meanings @ meanings[general].T, axis=1)[:, -3:].mean(1)
     lead = ranked[:, -1] - 0.2 * ranked[:, -2] - 0.3 * background - _LEAD
     presence, classes = (
-        expit(lead / _SOFTNESS) * space.vocabulary.content,
+        expit(lead / _SOFTNESS) * topics.vocabulary.content,
         softmax(20 * scores, axis=1),
     )
     presence[general] = 0
@@ -102,26 +102,26 @@ def _breadth(groups: Sequence[Floats]) -> Floats:
     return breadth
 
 
-def _opinions(space: Space, usage: Floats) -> tuple[Floats, Floats]:
+def _opinions(topics: Embedding, usage: Floats) -> tuple[Floats, Floats]:
     """Opinion words lie near the sentiment seeds or far along their axis, and are seldom nouns."""
-    view = space.encoded if space.encoded.size else space.local
-    poles = unit(seed_means(space.seeds, view, SENTIMENT))
+    view = unit(topics.vectors)
+    poles = unit(seed_means(topics.seeds, view, SENTIMENT))
     leaning = view @ unit(poles[0] - poles[1])
     signs = np.column_stack([(view @ poles.T).max(1), np.abs(leaning)])
-    common = signs[np.argsort(-space.counts, kind="stable")[:3000]]
+    common = signs[np.argsort(-topics.counts, kind="stable")[:3000]]
     strength = ((signs - common.mean(0)) / (common.std(0) + 1e-6)).mean(1)
     opinion: Floats = expit(2.5 * (strength + usage[:, ADJECTIVE] - usage[:, NOUN] - 1))
-    terms, _, labels = space.seeds[space.seeds[:, 1] == SENTIMENT].T
+    terms, _, labels = topics.seeds[topics.seeds[:, 1] == SENTIMENT].T
     polarity = (leaning / (np.abs(leaning[terms]).mean() + 1e-6)).clip(-1, 1)
     opinion[terms], polarity[terms] = 1, 1 - 2 * labels
-    return opinion * space.vocabulary.content, polarity
+    return opinion * topics.vocabulary.content, polarity
 
 
-def _general_words(space: Space, words: Ragged) -> Ints:
+def _general_words(topics: Embedding, words: Ragged) -> Ints:
     """Words of no aspect: everyday ones, the sentiment seeds, and names for the thing reviewed."""
-    vocabulary = space.vocabulary
+    vocabulary = topics.vocabulary
     after_this = words.values[vocabulary.among(["this"])[words.shifted(-1, PADDING)]]
     counts = np.bincount(after_this, minlength=len(vocabulary)) * vocabulary.content
     general = vocabulary.among(english.EVERYDAY_WORDS) | (counts > max(3, 0.02 * counts.sum()))
-    general[space.seeds[space.seeds[:, 1] == SENTIMENT, 0]] = True
+    general[topics.seeds[topics.seeds[:, 1] == SENTIMENT, 0]] = True
     return np.flatnonzero(general)

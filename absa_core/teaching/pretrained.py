@@ -1,6 +1,7 @@
 """Load a pretrained transformer and run it over many texts, as fast as keeps its answers."""
 
 import copy
+import os
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,8 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.common.arrays import Floats, Ints, unit
+from absa_core.common.arrays import Floats, same_length_batches, unit
 from absa_core.errors import InputError
+from absa_core.networks.checkpoints import fetch
 from absa_core.networks.precision import has_bfloat16
 
 MAX_TOKENS = 96
@@ -22,14 +24,19 @@ Head = Callable[[Any], Tensor]
 
 def load_pretrained(name: str, *, classifier: bool) -> tuple[Any, Any]:
     """Return the tokenizer and the network of a hub name or a folder. Only safetensors load."""
+    # On a GPU, transformers would fetch programs from the hub.
+    os.environ.setdefault("USE_HUB_KERNELS", "0")
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     auto = transformers.AutoModelForSequenceClassification if classifier else transformers.AutoModel
+    folder = fetch(name)
     try:
-        network = auto.from_pretrained(name, use_safetensors=True, dtype=torch.float32)
-        return transformers.AutoTokenizer.from_pretrained(name), network.eval()
+        network = auto.from_pretrained(folder, use_safetensors=True, dtype=torch.float32)
+        # RoBERTa's tokenizer needs this to take a text that is cut into words already.
+        roberta = {"add_prefix_space": True} if network.config.model_type == "roberta" else {}
+        return transformers.AutoTokenizer.from_pretrained(folder, **roberta), network.eval()
     except (OSError, ValueError) as error:
         raise InputError(
             f"The pretrained model {name!r} cannot be had: {str(error).splitlines()[0]} "
@@ -76,17 +83,6 @@ class Encoder:
                 tokens = torch.tensor([ids[text] for text in batch], device=self._device)
                 rows.append(self._head(self.network(input_ids=tokens)).cpu().numpy())
         return np.concatenate(rows)[np.argsort(np.concatenate(batches))]
-
-
-def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
-    """Batches of about `tokens` tokens whose texts are equally long, so that none needs padding."""
-    order = np.argsort(lengths, kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1)
-    return [
-        batch
-        for group in groups
-        for batch in np.array_split(group, min(len(group), -(-lengths[group].sum() // tokens)))
-    ]
 
 
 def _fastest(network: Any, device: str) -> tuple[str, Any]:

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.common.arrays import Flags, Floats, Ints, unit
 from absa_core.common.progress import Progress, no_progress
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import decode
@@ -26,21 +26,31 @@ def by_length(lengths: Ints, device: str) -> list[Ints]:
     """Batches of rows of about one length, small enough for the processor's cache."""
     order = np.argsort(lengths, kind="stable")
     batches = np.cumsum(lengths[order] + 2) // (512 if device == "cpu" else 16_384)
-    return np.split(order, np.flatnonzero(np.diff(batches)) + 1)
+    return np.split(order, np.flatnonzero(np.diff(batches)) + 1) if len(order) else []
 
 
 @torch.inference_mode()
+def encode(
+    network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
+) -> tuple[Floats, Floats]:
+    """Each word's logits, and each sentence's mean state."""
+    layer = network.output_layer(aspects)
+    logits = np.zeros((len(corpus.starts), outputs.columns(len(aspects))), np.float32)
+    vectors = np.zeros((len(corpus), network.transformer.width), np.float32)
+    batches = by_length(corpus.sentences.lengths, layer[0].device.type)
+    for done, rows in enumerate(batches, 1):
+        batch = corpus.take(rows).compact()
+        states = network.states(batch)
+        logits[corpus.sentences.positions(rows)] = nn.functional.linear(states, *layer).cpu().numpy()
+        vectors[rows] = unit(batch.sentences.reduce(np.add, states.cpu().numpy()))
+        progress(done / len(batches))
+    return logits, vectors
+
+
 def bi_encoder_logits(
     network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
 ) -> Floats:
-    layer = network.output_layer(aspects)
-    logits = np.zeros((len(corpus.starts), outputs.columns(len(aspects))), np.float32)
-    batches = by_length(corpus.sentences.lengths, layer[0].device.type)
-    for done, rows in enumerate(batches, 1):
-        found = nn.functional.linear(network.states(corpus.take(rows).compact()), *layer)
-        logits[corpus.sentences.positions(rows)] = found.cpu().numpy()
-        progress(done / len(batches))
-    return logits
+    return encode(network, corpus, aspects, progress)[0]
 
 
 @torch.inference_mode()

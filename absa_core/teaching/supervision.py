@@ -10,6 +10,7 @@ from absa_core.common.arrays import Floats, Ints
 from absa_core.records import SENTIMENTS
 from absa_core.teaching.table import UNLISTED, by_sentence
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import RICH_ENGLISH
 from absa_core.text.sentences import split
 
 
@@ -55,11 +56,11 @@ class Supervision:
         )
 
 
-def supervision(labels: pa.Table, aspects: Sequence[str]) -> Supervision:
+def supervision(labels: pa.Table, aspects: Sequence[str], rules: int = RICH_ENGLISH) -> Supervision:
     """Sentences with no word are left out."""
     grouped = by_sentence(labels)
     texts = list(grouped)
-    corpus = split(texts, whole=True, rules=2)
+    corpus = split(texts, whole=True, rules=rules)
     column = {name: at for at, name in enumerate(aspects)} | {UNLISTED: len(aspects)}
     count, words, bounds = len(aspects), len(corpus.starts), corpus.sentences.bounds
     presence = np.zeros((len(texts), count + 1), np.float32)

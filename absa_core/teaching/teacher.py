@@ -11,11 +11,10 @@ from absa_core.common.arrays import Floats, Ints, Ragged, unit
 
 @dataclass(frozen=True, slots=True)
 class TeacherInput:
-    """A corpus's sentences in terms, each one's review and rating (or NaN), and those to label."""
+    """A corpus's sentences in terms, each one's review, and those to label."""
 
     terms: Ragged
     reviews: Ints
-    ratings: Floats
     chosen: Ints
 
 

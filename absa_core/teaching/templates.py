@@ -1,7 +1,7 @@
 """Model-written sentence frames, filled with the corpus's own things and adjectives.
 
 A small corpus has too few negations and plain statements for a network to learn them. The frames
-fit any domain, and make up a few percent of the pseudo_labels, or more for a small corpus.
+fit any domain, and make up a few percent of the examples, or more for a small corpus.
 """
 
 import numpy as np

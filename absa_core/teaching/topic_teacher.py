@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from absa_core.common.arrays import Flags, Floats, Ints, Ragged, unit
-from absa_core.config import TeachSettings
+from absa_core.config import CombineSettings, TeachSettings
 from absa_core.teaching.teacher import TeacherInput, TeacherScores, mean_directions
 from absa_core.text import english
+from absa_core.text.corpus import Corpus
 from absa_core.text.vocabulary import PADDING, Vocabulary
 from absa_core.topics.embedding import Embedding, Topics
 
@@ -55,6 +56,22 @@ class TopicTeacher:
 
         scale, chosen = self.settings.temperature, corpus.chosen
         return TeacherScores(scale * about[chosen], scale * polarity[chosen], self.weight)
+
+
+def topic_logits(embedding: Embedding, corpus: Corpus, settings: CombineSettings) -> Floats:
+    """How far each sentence's words favour each aspect over the rest, by the corpus's own topics.
+
+    The pretrained teachers know nothing of the corpus. A small one says little, and counts less.
+    """
+    vocabulary, words = embedding.vocabulary, unit(embedding.vectors)
+    rows = vocabulary.merge(vocabulary.words(corpus))
+    aspects = topic_directions(embedding.topics, joint=True)[0]
+    weights = aspect_weights(words @ aspects.T, vocabulary)[rows.values]
+    about = mean_directions(rows, weights, words, aspects)
+    size = embedding.counts.sum()
+    trust = size / (size + settings.topic_half_trust)
+    found: Floats = trust * settings.topic_scale * (about - about.mean(1, keepdims=True))
+    return found
 
 
 def _negated(rows: Ragged, vocabulary: Vocabulary) -> Flags:

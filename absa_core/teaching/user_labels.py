@@ -16,7 +16,7 @@ from absa_core.teaching.teacher import TeacherInput, TeacherScores, bags, mean_d
 
 # With this many labelled texts, the teacher weighs half as much as one of the others.
 _HALF_WEIGHT = 200
-_LESSON_SHARE, _MAX_REPEATS = 0.15, 10
+_LABEL_SHARE, _MAX_REPEATS = 0.15, 10
 # What the seeds say of a word counts as much as this many labelled texts.
 _LEXICON_VOTES = 2
 
@@ -93,5 +93,5 @@ class LabelTeacher:
     def pseudo_labels(self, labels: SoftLabels, others: int) -> PseudoLabels:
         """The labelled texts, repeated so that they count beside `others` pseudo-labels."""
         told = np.flatnonzero(~np.isnan(labels.presence))
-        repeats = int(np.clip(_LESSON_SHARE * others / max(len(told), 1), 1, _MAX_REPEATS))
+        repeats = int(np.clip(_LABEL_SHARE * others / max(len(told), 1), 1, _MAX_REPEATS))
         return PseudoLabels(self.rows, labels).take(np.tile(told, repeats))

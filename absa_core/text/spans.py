@@ -10,6 +10,7 @@ from absa_core.errors import InputError
 from absa_core.text.corpus import Corpus
 from absa_core.text.rules import PLAIN_ENGLISH
 from absa_core.text.sentences import split
+from absa_core.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,13 @@ def runs(rows: Ragged, inside: Flags) -> Spans:
     goes_on = Ragged(inside.astype(np.int8), rows.bounds).windows(np.array([-1, 1]), 0) > 0
     starts, lasts = (np.flatnonzero(inside & ~side) for side in goes_on.T)
     return Spans(rows.owners[starts], starts, lasts + 1)
+
+
+def mentions_at(
+    texts: Sequence[str], starts: Sequence[int], ends: Sequence[int], vocabulary: Vocabulary, reach: int
+) -> Mentions:
+    corpus, spans = spans_at(texts, starts, ends)
+    return Mentions.around(vocabulary.words(corpus), spans, reach)
 
 
 def spans_at(

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -26,8 +25,8 @@ class Pieces:
 
 
 class Subwords:
-    def __init__(self, folder: Path) -> None:
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    def __init__(self, tokenizer: bytes) -> None:
+        self.tokenizer = Tokenizer.from_buffer(tokenizer)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         # A review that spells out "[SEP]" is only text.
@@ -37,6 +36,11 @@ class Subwords:
     def of_words(self, words: Sequence[str]) -> Ragged:
         """Each word's pieces, at least one. Emoji are read by name, and "sloooow" as "slow"."""
         return Ragged.of([self._word(word)[:_MAX_WORD_PIECES] or [self._last] for word in words])
+
+    def whole_words(self) -> list[str]:
+        """The plain words that are one piece, the commonest first."""
+        numbers = self.tokenizer.get_vocab()
+        return [it for it in sorted(numbers, key=numbers.get) if it.isascii() and it.isalpha()]
 
     def _word(self, word: str) -> list[int]:
         spellings = [word]

@@ -1,8 +1,8 @@
 """The order of the training stages, shared by the library's `train` and by the flow."""
 
 import tempfile
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate
 
@@ -13,7 +13,14 @@ from absa_core.records import Seeds
 from absa_core.training.stages.classifiers import pretrain, self_train
 from absa_core.training.stages.co_attention import co_attention
 from absa_core.training.stages.embed import embed
-from absa_core.training.stages.encode import encode
+from absa_core.networks.checkpoints import Adapter
+from absa_core.text.rules import TextRules
+from absa_core.training.stages.combine import combine
+from absa_core.training.stages.distil import distil
+from absa_core.training.stages.fine_tune import fine_tune
+from absa_core.training.stages.judge import judge, read_labels
+from absa_core.training.stages.sample import sample
+from absa_core.training.stages.shortlist import SPARE_SEEDS_FILE, shortlist
 from absa_core.training.stages.package import package
 from absa_core.training.stages.phrases import phrases
 from absa_core.training.stages.targets import targets as find_targets
@@ -22,6 +29,14 @@ from absa_core.training.stages.tokenize import tokenize
 
 if TYPE_CHECKING:
     from absa_core.inference.model import Model
+
+
+@dataclass(frozen=True, slots=True)
+class _Inputs:
+    reviews: Path
+    vectors: Path | None
+    targets: Path | None
+    labels: Path | None
 
 
 def run_stages(
@@ -38,55 +53,66 @@ def run_stages(
     """Train from ingested reviews. Returns the last stage's folder; the model is its `model/`."""
     if not 0 <= seed < 1 << 63:
         raise InputError(f"The seed is {seed}. Give a whole number from 0 to 2**63 - 1.")
-    s = settings
-    corpus = run(tokenize, reviews)
+    inputs = _Inputs(reviews, vectors, targets, labels)
+    corpus = run(tokenize, reviews, settings.text)
+    train_students = _from_judge if settings.teachers.encoder else _from_topics
+    stages = {"tokenize": corpus, **train_students(run, corpus, inputs, seeds, settings, seed)}
+    share = _transformer_share(corpus, settings)
+    return run(package, stages, seeds, settings, share, seed=seed, inputs=asdict(inputs))
+
+
+def _from_judge(
+    run: Runner, corpus: Path, inputs: _Inputs, seeds: Seeds, s: Settings, seed: int
+) -> dict[str, Path]:
+    """The recipes `best` and `fast`."""
+    t = s.teachers
+    name = t.encoder if TextRules.read(corpus).english else t.multilingual_encoder
+    encoder = Adapter.named(name, t.encoder_model)
+    arbiter = Adapter.named(t.judge, t.judge_model) if t.judge else None
     mined = run(phrases, corpus, s.phrases)
-    # Before the slow encoder, since this is where a bad seed word is refused.
-    embedding = run(embed, corpus, mined, seeds, s.topics, vectors, seed=seed)
-    encoding = run(encode, corpus, s.encode) if s.encode.encoder else None
-    pseudo_labels = run(
-        teach, corpus, embedding, encoding, labels, seeds, s.teach, s.topics.joint, seed=seed
-    )
-    pretrained = run(pretrain, pseudo_labels, s.classifier, s.pretrain, seed=seed)
-    cnns = run(self_train, corpus, pseudo_labels, pretrained, s.classifier, s.self_train, seed=seed)
-    tagger = run(
-        find_targets,
-        corpus,
-        pseudo_labels,
-        cnns,
-        targets,
-        seeds,
-        s.tagger,
-        s.tagger_training,
-        seed=seed,
-    )
-    attention = run(
-        co_attention,
-        corpus,
-        pseudo_labels,
-        cnns,
-        tagger,
-        targets,
-        s.attention,
-        s.weak_training,
-        s.fine_tuning,
-        seed=seed,
-    )
-    inputs = {"reviews": reviews, "vectors": vectors, "targets": targets, "labels": labels}
-    return run(
-        package,
-        corpus,
-        embedding,
-        pseudo_labels,
-        pretrained,
-        cnns,
-        tagger,
-        attention,
-        seeds,
-        s,
-        seed=seed,
-        **inputs,
-    )
+    drawn = run(sample, corpus, inputs.reviews, t.sample)
+    chosen = run(shortlist, drawn, seeds, encoder, t)
+    spare = chosen / SPARE_SEEDS_FILE
+    embedding = run(embed, corpus, mined, seeds, s.topics, inputs.vectors, spare, seed=seed)
+    # Before the judge, which is slow, since this is where a bad label is refused.
+    files = [it for it in (inputs.labels, inputs.targets) if it]
+    labelled = run(read_labels, files, drawn, seeds, encoder, arbiter, t) if files else None
+    judged = run(judge, chosen, seeds, arbiter, t)
+    extra: list[Path] = []
+    labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine)
+    student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
+    stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
+    if _transformer_share(corpus, s) < 1:
+        stages["distil"] = run(distil, corpus, student, s.cnn, s.cnn_training, seed=seed)
+    return stages
+
+
+def _transformer_share(corpus: Path, settings: Settings) -> float:
+    small = Report.read(corpus).metrics["sentences"] < settings.cascade.transformer_only_below
+    return 1.0 if small else settings.cascade.transformer_share
+
+
+def _from_topics(
+    run: Runner, corpus: Path, inputs: _Inputs, seeds: Seeds, s: Settings, seed: int
+) -> dict[str, Path]:
+    """The recipe `paper`."""
+    mined = run(phrases, corpus, s.phrases)
+    embedding = run(embed, corpus, mined, seeds, s.topics, inputs.vectors, seed=seed)
+    taught = run(teach, corpus, embedding, inputs.labels, seeds, s.teach, s.topics.joint, seed=seed)
+    pretrained = run(pretrain, taught, s.classifier, s.pretrain, seed=seed)
+    cnns = run(self_train, corpus, taught, pretrained, s.classifier, s.self_train, seed=seed)
+    tagging = seeds, s.tagger, s.tagger_training
+    tagger = run(find_targets, corpus, taught, cnns, inputs.targets, *tagging, seed=seed)
+    attending = s.attention, s.weak_training, s.fine_tuning
+    attention = run(co_attention, corpus, taught, cnns, tagger, inputs.targets, *attending, seed=seed)
+    return {
+        "embed": embedding,
+        "teach": taught,
+        "pretrain": pretrained,
+        "self-train": cnns,
+        "targets": tagger,
+        "co-attention": attention,
+    }
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,12 +146,14 @@ def train(
     targets: str | Path | None = None,
     labels: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
+    languages: str | Sequence[str] = (),
 ) -> "Model":
     """Train a model on reviews: what `read_reviews` gave, a list of texts or a DataFrame.
 
     `aspects` is an aspects.yaml or a dict of its shape. `vectors`, `targets` and `labels` are files
     of word vectors, labelled targets and labelled sentences. `settings` changes the recipe's by
-    dotted name. One seed on one thread always gives the same model.
+    dotted name. `languages` are ISO 639-1 codes; without them, the reviews' are found. One seed on
+    one thread always gives the same model.
     """
     import pyarrow.parquet as pq
 
@@ -133,7 +161,9 @@ def train(
     from absa_core.readers.aspects import read_seeds
     from absa_core.readers.reviews.api import as_reviews
 
-    chosen, seeds = Settings.of(recipe, settings), read_seeds(aspects)
+    codes = languages if isinstance(languages, str) else ",".join(languages)
+    changes = {**(settings or {}), **({"text.languages": codes} if codes else {})}
+    chosen, seeds = Settings.of(recipe, changes), read_seeds(aspects)
     runtime = resolve_runtime(threads, device)
     files = {"vectors": vectors, "targets": targets, "labels": labels}
     paths = {name: Path(path) for name, path in files.items() if path is not None}

@@ -24,7 +24,8 @@ _OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
 @contextmanager
 def seeded(seed: int, threads: int) -> Iterator[np.random.Generator]:
     """Seed torch and set its threads, and leave the caller's own state as it was."""
-    with torch_threads(threads), torch.random.fork_rng():
+    cards = [torch.cuda.current_device()] if torch.cuda.is_initialized() else []
+    with torch_threads(threads), torch.random.fork_rng(devices=cards):
         torch.manual_seed(seed)
         yield np.random.default_rng(seed)
 

@@ -19,6 +19,7 @@ from absa_core.records import Aspect
 from absa_core.teaching.primer import Domain, read_primer
 from absa_core.teaching.supervision import Supervision, supervision
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import RICH_ENGLISH
 from absa_core.text.sentences import split
 from absa_core.training.loop import epochs, seeded
 from absa_core.training.loss import opinion_loss
@@ -108,7 +109,7 @@ def _similarity(encoder: BiEncoder, part: Supervision, aspects: Sequence[Aspect]
 
     rows = np.array_split(np.arange(len(part)), 6)
     sentences = np.concatenate([vectors(part.corpus.take(it).compact()) for it in rows])
-    return sentences @ vectors(split([describe(it) for it in aspects], whole=True, rules=2)).T
+    return sentences @ vectors(split([describe(it) for it in aspects], whole=True, rules=RICH_ENGLISH)).T
 
 
 def _pairs(part: Supervision, similarity: Floats, random: np.random.Generator) -> tuple[Ints, Ints]:

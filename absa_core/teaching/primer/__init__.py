@@ -9,6 +9,9 @@ import pyarrow as pa
 
 from absa_core.records import Aspect
 from absa_core.teaching.table import UNLISTED, Row, label_table, opinion_row
+from absa_core.text.corpus import Corpus
+from absa_core.text.rules import TextRules
+from absa_core.text.sentences import split
 
 _HEADER = re.compile(r"# ([^:]+): ([^|]+) \| (.+)")
 _MARK = re.compile(r"([\[{])([^][{}]+)[]}](\d(?:,\d)*)")
@@ -26,6 +29,13 @@ class Domain:
 
 def read_primer(language: str = "*") -> list[Domain]:
     return [_domain(path) for path in sorted(Path(__file__).parent.glob(f"{language}/*.txt"))]
+
+
+def primer_corpus(rules: TextRules) -> Corpus:
+    """The primer's sentences in a model's languages."""
+    domains = [domain for code in rules.languages for domain in read_primer(code)]
+    texts = [text for it in domains for text in it.labels["sentence"].unique().to_pylist()]
+    return split(texts, rules=rules.version)
 
 
 def _domain(path: Path) -> Domain:

@@ -34,6 +34,7 @@ def co_attention(
     from absa_core.teaching.templates import fill_templates
     from absa_core.teaching.weak_sentiments import weak_examples
     from absa_core.text.corpus import Corpus
+    from absa_core.text.rules import TextRules
     from absa_core.text.spans import runs
     from absa_core.text.word_vectors import read_vectors
     from absa_core.training.coattention import fit, hold_out, new_network
@@ -64,7 +65,8 @@ def co_attention(
         losses = fit(network, vectors, weak, None, plain, weak_schedule, random, job.progress)
         curves = {"loss": losses["loss"]}
         if labelled:
-            own = LabelledTargets.of(read_labelled(labelled, part="teach"), labelled.name)
+            given, rules = read_labelled(labelled, part="teach"), TextRules.read(corpus)
+            own = LabelledTargets.of(given, labelled.name, rules.version)
             examples = own.examples(vocabulary, reach)
             train, dev = (examples.take(rows) for rows in hold_out(own.spans.sentences, random))
             tuned = fit(network, vectors, train, dev, settings, fine_schedule, random)

@@ -30,6 +30,7 @@ def targets(
     from absa_core.teaching.lexicon import Lexicon
     from absa_core.teaching.weak_tags import labelled_tags, weak_tags
     from absa_core.text.corpus import Corpus
+    from absa_core.text.rules import TextRules
     from absa_core.text.word_vectors import read_vectors
     from absa_core.training.loop import seeded
     from absa_core.training.tagger import fit_tagger
@@ -57,7 +58,8 @@ def targets(
             )
         }
         if labelled:
-            own = LabelledTargets.of(read_labelled(labelled, part="teach"), labelled.name)
+            given, rules = read_labelled(labelled, part="teach"), TextRules.read(corpus)
+            own = LabelledTargets.of(given, labelled.name, rules.version)
             theirs = vocabulary.words(own.corpus)
             tags = labelled_tags(
                 tags_of(theirs),

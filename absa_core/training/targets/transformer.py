@@ -11,12 +11,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from absa_core.common.arrays import Floats, Ints, Ragged
+from absa_core.common.arrays import Floats, Ints, Ragged, same_length_batches
 from absa_core.common.tensors import to_device_of
 from absa_core.config import Schedule
 from absa_core.errors import InputError
 from absa_core.records import SENTIMENTS
-from absa_core.teaching.pretrained import load_pretrained, same_length_batches
+from absa_core.teaching.pretrained import load_pretrained
 from absa_core.teaching.sampling import tokens_of
 from absa_core.text.corpus import Corpus
 from absa_core.text.spans import Spans
