@@ -14,6 +14,7 @@ from absa_core.readers.paths import find_inputs
 from absa_core.readers.reviews.merge import check_files
 from absa_core.records import Seeds
 from absa_core.storage.model_folder import check_destination, read_manifest
+from absa_core.text.rules import parse_languages
 from absa_core.writers.output import check_output
 from absa_pipeline.tasks.shards import check_dask
 from absa_pipeline.tasks.tracking.addresses import is_registered, parse_address
@@ -71,7 +72,9 @@ def check_training(
 
 
 def check_settings(recipe: str | None, changes: Iterable[str]) -> Settings:
-    return Settings.of(recipe or DEFAULT_RECIPE, dict(map(read_setting, changes)))
+    settings = Settings.of(recipe or DEFAULT_RECIPE, dict(map(read_setting, changes)))
+    parse_languages(settings.text.languages)
+    return settings
 
 
 def check_reviews(reviews: Iterable[str], options: ReadOptions) -> list[Path]:

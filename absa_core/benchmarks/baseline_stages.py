@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from absa_core.common.stage import Job, Report, Runner
-from absa_core.config import PhraseSettings, TopicSettings
+from absa_core.config import PhraseSettings, TextSettings, TopicSettings
 from absa_core.records import Seeds
 from absa_core.training.stages.embed import embed
 from absa_core.training.stages.phrases import phrases
@@ -25,7 +25,7 @@ Labelled = tuple[list[Any], list[str]]
 
 def skip_gram(run: Runner, reviews: Path, seeds: Seeds, *, seed: int) -> tuple[Path, Path]:
     """Return the folders of the ingested reviews' sentences and of the baselines' word vectors."""
-    corpus = run(tokenize, reviews)
+    corpus = run(tokenize, reviews, TextSettings())
     mined = run(phrases, corpus, PhraseSettings())
     return corpus, run(embed, corpus, mined, seeds, SKIP_GRAM, None, seed=seed)
 

@@ -9,12 +9,9 @@ the person who checks, and every model is scored on the measuring half.
 """
 
 import argparse
-import hashlib
-import shutil
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Concatenate
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -24,7 +21,7 @@ from absa_core.audit.drawing import draw_audit, part_of
 from absa_core.benchmarks.data import Data
 from absa_core.benchmarks.plan import SAMPLES, BenchmarkSet
 from absa_core.benchmarks.recipe_stages import SAMPLE_FILE, sample_reviews
-from absa_core.common.stage import REPORT_FILE, Job, P, Report, stage_name
+from absa_core.benchmarks.reuse import ReusingRunner
 from absa_core.config import DEFAULT_RECIPE, RECIPES, Settings
 from absa_core.evaluation import evaluate
 from absa_core.inference.model import Model, load
@@ -34,7 +31,7 @@ from absa_core.readers.labels.labelled import read_labelled
 from absa_core.readers.reviews.api import read_reviews
 from absa_core.records import LabelledSet
 from absa_core.seeds.advice import advise
-from absa_core.training.graph import LocalRunner, run_stages
+from absa_core.training.graph import run_stages
 
 LABELS = 200
 SCORES = {
@@ -43,29 +40,11 @@ SCORES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class _ReusingRunner:
-    """Runs a stage once for the same arguments, so the teachers read each sample once."""
-
-    root: Path
-
-    def __call__(
-        self, stage: Callable[Concatenate[Job, P], Report], /, *args: P.args, **kwargs: P.kwargs
-    ) -> Path:
-        folder = (
-            self.root / hashlib.sha256(repr((stage.__name__, args, kwargs)).encode()).hexdigest()
-        )
-        if not (folder / stage_name(stage) / REPORT_FILE).exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            LocalRunner(folder, 1, "cpu")(stage, *args, **kwargs)
-        return folder / stage_name(stage)
-
-
 def measure_gains(
     data: Data, dataset: BenchmarkSet, settings: Settings, seeds: int, scratch: Path
 ) -> Iterator[dict[str, object]]:
     """A row of scores, in percent, for each seed and each of the three models."""
-    run = _ReusingRunner(scratch)
+    run = ReusingRunner(scratch)
     sample = run(sample_reviews, data.reviews(dataset), dataset.sample or 0, seed=0)
     reviews, ingested = read_reviews(sample / SAMPLE_FILE), sample / "reviews.parquet"
     pq.write_table(reviews, ingested)

@@ -32,7 +32,9 @@ def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
     return [
         batch
         for group, size in zip(groups, sizes, strict=True)
-        for batch in (np.array_split(group, -(-len(group) // size)) if len(group) > size else [group])
+        for batch in (
+            np.array_split(group, -(-len(group) // size)) if len(group) > size else [group]
+        )
     ]
 
 

@@ -28,7 +28,7 @@ def score_opinions(gold: Sequence[Labels], found: Sequence[Sequence[Found]]) -> 
     """Compare each text's set of distinct aspects, of aspects with sentiments, and of spans."""
     texts = [(labels, [it.label for it in row]) for labels, row in zip(gold, found, strict=True)]
     # Where a label leaves its sentiment out, nobody can say whether the model's is right.
-    judged = [text for text in texts if all(label.sentiment for label in text[0])]
+    judged = [text for text in texts if all(it.aspect and it.sentiment for it in text[0])]
     tasks: dict[str, tuple[Callable[[Labels], set[object]], list[tuple[Labels, list[Label]]]]] = {
         "aspect": (lambda labels: set(_aspects(labels)), texts),
         "aspect_sentiment": (lambda labels: {(it.aspect, it.sentiment) for it in labels}, judged),
@@ -55,6 +55,16 @@ def score_opinions(gold: Sequence[Labels], found: Sequence[Sequence[Found]]) -> 
     }
     scores |= _neutral_recall(texts) | _calibration(gold, found)
     return Evaluation("opinions", len(texts), scores, confusions, correct)
+
+
+def score_spans(gold: Sequence[Labels], found: Sequence[Sequence[Found]]) -> dict[str, Score]:
+    """Compare each text's set of exact targets with their sentiments, whatever the aspect."""
+
+    def items(labels: Labels) -> set[object]:
+        return {(it.start, it.end, it.sentiment) for it in labels if it.end}
+
+    pairs = [(items(a), items([it.label for it in b])) for a, b in zip(gold, found, strict=True)]
+    return {f"target_sentiment_{name}": score for name, score in set_scores(pairs).items()}
 
 
 def _neutral_recall(texts: Sequence[tuple[Labels, Labels]]) -> dict[str, Score]:

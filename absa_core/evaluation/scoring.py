@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from absa_core.errors import InputError
 from absa_core.evaluation.metrics import class_scores
-from absa_core.evaluation.opinions import Found, score_opinions
+from absa_core.evaluation.opinions import Found, score_opinions, score_spans
 from absa_core.evaluation.outcomes import count_outcomes, fingerprints
 from absa_core.evaluation.results import Confusion, Evaluation
 from absa_core.records import Label, LabelledSet, LabelledText
@@ -35,20 +35,28 @@ class Scorable(Protocol):
 
 
 def evaluate(model: Scorable, labelled: LabelledSet) -> Evaluation:
-    """Score `classify` on sentences, `analyze` on opinions, or `predict_targets` on targets."""
+    """Score `analyze` on any file, `classify` on sentences and `predict_targets` on targets."""
     if not any(item.labels for item in labelled.texts):
         raise InputError("The labelled file holds no label to score against. Add labelled rows.")
+    texts = [item.text for item in labelled.texts]
     if labelled.kind == "targets":
-        return score_targets(model.predict_targets, labelled)
-    items = _in_models_spelling(labelled.texts, model.aspects)
-    texts = [item.text for item in items]
-    if labelled.kind == "opinions":
         found = _found_by_text(model.analyze(texts), len(texts))
-        gold = [item.labels for item in items]
+        spans = score_spans([item.labels for item in labelled.texts], found)
+        scored = score_targets(model.predict_targets, labelled)
+        return replace(scored, scores=spans | scored.scores)
+    items = _in_models_spelling(labelled.texts, model.aspects)
+    gold, found = [item.labels for item in items], _found_by_text(model.analyze(texts), len(texts))
+    analysed = score_opinions(gold, found)
+    if labelled.kind == "opinions":
         outcomes = count_outcomes(gold, found, model.aspects)
-        scored = score_opinions(gold, found)
-        return replace(scored, outcomes=outcomes, fingerprints=fingerprints(texts))
-    return score_sentences(items, model.classify(texts).to_pydict())
+        return replace(analysed, outcomes=outcomes, fingerprints=fingerprints(texts))
+    scored = score_sentences(items, model.classify(texts).to_pydict())
+    task = "aspect_sentiment"
+    return replace(
+        scored,
+        scores={k: v for k, v in analysed.scores.items() if k.startswith(task)} | scored.scores,
+        correct={k: v for k, v in analysed.correct.items() if k == task} | scored.correct,
+    )
 
 
 def score_sentences(

@@ -1,4 +1,4 @@
-"""The scorer of `best` and `fast`: a CNN, a transformer, or the second for what the first doubts."""
+"""The scorer of `best` and `fast`: a CNN, a transformer, or one after the other."""
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -29,7 +29,9 @@ class CascadeScorer:
         self._max_doubt: float = manifest["max_doubt"]
         self._cnn = CnnRuntime(files[CNN]) if CNN in files else None
         self._transformer = (
-            TransformerRuntime(files[TRANSFORMER], files[TOKENIZER]) if TRANSFORMER in files else None
+            TransformerRuntime(files[TRANSFORMER], files[TOKENIZER])
+            if TRANSFORMER in files
+            else None
         )
 
     def one_thread(self) -> AbstractContextManager[None]:

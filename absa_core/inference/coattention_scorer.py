@@ -90,7 +90,9 @@ class CoAttentionScorer:
 
     def classify(self, corpus: Corpus) -> tuple[Ints, Ints]:
         terms = self.vocabulary.merge(self.vocabulary.words(corpus))
-        about, said = (it.predict(self.vectors, terms).classes for it in (self.aspect, self.sentiment))
+        about, said = (
+            it.predict(self.vectors, terms).classes for it in (self.aspect, self.sentiment)
+        )
         return about.argmax(1), said.argmax(1)
 
     def target_sentiments(self, corpus: Corpus, spans: Spans) -> Ints:

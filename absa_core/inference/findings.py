@@ -61,7 +61,9 @@ def find_opinions(
         return pa.array(choices, pa.string()).take(pa.array(chosen, pa.int32()))
 
     unreadable = _STATUSES.index("other_language" if rules and not rules.english else "not_english")
-    why = np.select([too_long[unread], foreign[unread]], [_STATUSES.index("too_long"), unreadable], 2)
+    why = np.select(
+        [too_long[unread], foreign[unread]], [_STATUSES.index("too_long"), unreadable], 2
+    )
     status = np.concatenate([found.aspects == len(aspects), np.ones(len(silent), int), why])
     (first, last), said = corpus.spans(), found.sentiments.argmax(1)
     columns = {
@@ -96,4 +98,8 @@ def _read(
     texts = customers_words(texts)
     corpus = split(texts, rules=rules.version)
     languages = detect(texts, corpus, rules.languages, vocabulary.look_up(corpus.words) != UNKNOWN)
-    return corpus, languages, np.array([it not in (None, *rules.languages) for it in languages], bool)
+    return (
+        corpus,
+        languages,
+        np.array([it not in (None, *rules.languages) for it in languages], bool),
+    )

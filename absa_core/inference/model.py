@@ -86,7 +86,9 @@ class Model:
         """Give each text as a whole one aspect, and `positive` or `negative`."""
         parts = []
         for batch in _batches(as_reviews(texts), 1):
-            about, said = self._scorer.classify(split(_strings(batch), whole=True, rules=self._tokeniser))
+            about, said = self._scorer.classify(
+                split(_strings(batch), whole=True, rules=self._tokeniser)
+            )
             labels = pa.array(self.aspects).take(about), pa.array(POLARITIES).take(said)
             parts.append(pa.table(labels, names=["aspect", "sentiment"]))
         return pa.concat_tables(parts)
@@ -122,7 +124,9 @@ class Model:
 
     def unknown_word_rate(self, texts: Iterable[str | None]) -> float:
         """The share of the texts' words that the model has no vector for."""
-        corpus = split([(text or "")[:MAX_REVIEW_CHARS] for text in texts], whole=True, rules=self._tokeniser)
+        corpus = split(
+            [(text or "")[:MAX_REVIEW_CHARS] for text in texts], whole=True, rules=self._tokeniser
+        )
         return self._scorer.vocabulary.unknown_share(corpus)
 
 

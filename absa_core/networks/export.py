@@ -74,7 +74,9 @@ class _Graph:
         outputs = [helper.make_tensor_value_info(it, TensorProto.FLOAT, None) for it in results]
         graph = helper.make_graph(self.nodes, "student", [given], outputs, self.constants)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        return bytes(helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString())
+        return bytes(
+            helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+        )
 
 
 @torch.no_grad()

@@ -14,7 +14,9 @@ from absa_core.text.corpus import Corpus
 class TransformerStudent(nn.Module):
     """The bi-encoder with new adapters, and its output layer for these aspects set free."""
 
-    def __init__(self, primed: BiEncoder, aspects: Sequence[Aspect], layers: int, rank: int) -> None:
+    def __init__(
+        self, primed: BiEncoder, aspects: Sequence[Aspect], layers: int, rank: int
+    ) -> None:
         super().__init__()
         self.primed = primed.requires_grad_(False)
         with torch.no_grad():

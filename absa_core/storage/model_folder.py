@@ -82,7 +82,9 @@ def check_destination(folder: str | Path) -> None:
     folder = Path(folder)
     present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     # Other programs write a manifest.json too; ours never stands without the networks.
-    others = present - {MANIFEST, EVALUATION, *FILES} if present & {TOPICS, *PAPER_FILES} else present
+    others = (
+        present - {MANIFEST, EVALUATION, *FILES} if present & {TOPICS, *PAPER_FILES} else present
+    )
     if others:
         raise InputError(
             f"Cannot save the model to {folder}: it holds {min(others)}, which is not part of a "

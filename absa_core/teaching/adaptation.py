@@ -59,7 +59,11 @@ def _sentiments(logits: Pooled, features: Floats, told: View) -> Floats:
         errors = np.exp(logs) * wanted.sum(1, keepdims=True) - wanted
         return float(-(wanted * logs).sum()), (own.T @ errors).ravel()
 
-    return features @ _shrunk(loss, shape[0] * shape[1]).reshape(shape) if len(rows) else 0 * logits.sentiments[:, 0]
+    return (
+        features @ _shrunk(loss, shape[0] * shape[1]).reshape(shape)
+        if len(rows)
+        else 0 * logits.sentiments[:, 0]
+    )
 
 
 def _shrunk(loss: Loss, size: int) -> Floats:

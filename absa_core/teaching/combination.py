@@ -23,7 +23,10 @@ def weighted(judge: View, encoder: View, topics: Floats, settings: CombineSettin
     presence = np.where(judged, judge.logits, encoder.logits)
     presence[:, :-1] = np.where(
         judged,
-        s.judge * judge.logits[:, :-1] + s.encoder * encoder.logits[:, :-1] + s.topics * topics + s.bias,
+        s.judge * judge.logits[:, :-1]
+        + s.encoder * encoder.logits[:, :-1]
+        + s.topics * topics
+        + s.bias,
         s.unjudged_encoder * encoder.logits[:, :-1] + s.unjudged_topics * topics + s.unjudged_bias,
     )
     both = s.judge_sentiment * judge.log_sentiments + s.encoder_sentiment * encoder.log_sentiments
@@ -96,8 +99,14 @@ def _retargeted(given: list[Row], guessed: list[Row]) -> list[Row]:
     rows, rest = [], list(guessed)
     for row in given:
         start, end = row["target_start"] or 0, row["target_end"] or 0
-        same = [it for it in guessed if (it["target_start"] or 0) < end and start < (it["target_end"] or 0)]
-        own = {name: value for name, value in row.items() if value is not None and name != "confidence"}
+        same = [
+            it
+            for it in guessed
+            if (it["target_start"] or 0) < end and start < (it["target_end"] or 0)
+        ]
+        own = {
+            name: value for name, value in row.items() if value is not None and name != "confidence"
+        }
         rows += [it | own for it in same] or [row | {"aspect": UNLISTED}]
         rest = [it for it in rest if it not in same]
     return rows + rest

@@ -41,7 +41,9 @@ def encode(
     for done, rows in enumerate(batches, 1):
         batch = corpus.take(rows).compact()
         states = network.states(batch)
-        logits[corpus.sentences.positions(rows)] = nn.functional.linear(states, *layer).cpu().numpy()
+        logits[corpus.sentences.positions(rows)] = (
+            nn.functional.linear(states, *layer).cpu().numpy()
+        )
         vectors[rows] = unit(batch.sentences.reduce(np.add, states.cpu().numpy()))
         progress(done / len(batches))
     return logits, vectors

@@ -91,7 +91,9 @@ def not_english(texts: Sequence[str], corpus: Corpus, known: Flags) -> Flags:
     for Danish. So it may guess only where a third of the words are strange to the model.
     """
     if not find_spec("pycld2"):
-        return np.array([it not in (ENGLISH, None) for it in detect(texts, corpus, [ENGLISH], known)], bool)
+        return np.array(
+            [it not in (ENGLISH, None) for it in detect(texts, corpus, [ENGLISH], known)], bool
+        )
     import pycld2
 
     counts = _WordCounts.of(len(texts), corpus, known)

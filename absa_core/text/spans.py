@@ -88,7 +88,11 @@ def runs(rows: Ragged, inside: Flags) -> Spans:
 
 
 def mentions_at(
-    texts: Sequence[str], starts: Sequence[int], ends: Sequence[int], vocabulary: Vocabulary, reach: int
+    texts: Sequence[str],
+    starts: Sequence[int],
+    ends: Sequence[int],
+    vocabulary: Vocabulary,
+    reach: int,
 ) -> Mentions:
     corpus, spans = spans_at(texts, starts, ends)
     return Mentions.around(vocabulary.words(corpus), spans, reach)

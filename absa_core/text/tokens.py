@@ -45,7 +45,9 @@ _BULLETS = frozenset("•●▪◦‣")
 def _piece_pattern(rules: int) -> re.Pattern[str]:
     marks = r"\u0300-\u036f"
     if rules == ANY_LANGUAGE:
-        marks += "".join(c for c in map(chr, range(0x370, 0x1100)) if unicodedata.category(c)[0] == "M")
+        marks += "".join(
+            c for c in map(chr, range(0x370, 0x1100)) if unicodedata.category(c)[0] == "M"
+        )
     letters = rf"[\w{marks}]++"
     return re.compile(
         r" ?(?:"
@@ -171,7 +173,9 @@ def _read(piece: str, rules: int) -> _Piece:
     elif rules == ANY_LANGUAGE and (match := _ELIDED.fullmatch(body)):
         middle = start + match.start(2)
         article, word = f"{match[1].lower()}'", _normal(match[2], rules)
-        return _Piece(len(piece), int(marks), ((article, start, middle), (word, middle, len(piece))))
+        return _Piece(
+            len(piece), int(marks), ((article, start, middle), (word, middle, len(piece)))
+        )
     else:
         word = _normal(body, rules)
         return _Piece(len(piece), int(marks), ((word, start, len(piece)),) if word else ())

@@ -14,7 +14,11 @@ _ENOUGH = 2
 
 
 def place_seeds(
-    seeds: Seeds, terms: Mapping[str, str], vocabulary: Vocabulary, counts: Ints, spares: Mapping[str, Sequence[str]] | None = None
+    seeds: Seeds,
+    terms: Mapping[str, str],
+    vocabulary: Vocabulary,
+    counts: Ints,
+    spares: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[Ints, list[str]]:
     """Return the rows of the seeds that the corpus has, and a warning for each that it lacks.
 
@@ -37,10 +41,16 @@ def place_seeds(
                 if terms[word] in known and counts[known[terms[word]]]
             ]
             if spares is not None and len(found) < _ENOUGH:
-                free = [it for it in spares[name] if terms[it] not in listed and it not in seeds.aspects]
+                free = [
+                    it for it in spares[name] if terms[it] not in listed and it not in seeds.aspects
+                ]
                 usable = [it for it in (*found, *free) if terms[it] in known] or [*named, *words]
                 numbers = vocabulary.look_up(terms[it] for it in usable or [name])
-                rows |= {(int(number), axis): (label, name) for number in numbers if (number, axis) not in rows}
+                rows |= {
+                    (int(number), axis): (label, name)
+                    for number in numbers
+                    if (number, axis) not in rows
+                }
                 continue
             if not found and axis == SENTIMENT:
                 # Reviews may really hold no complaint; its topic then only opposes the other.

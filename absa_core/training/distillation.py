@@ -29,7 +29,7 @@ _UNSEEN, _CHUNK, _BATCH_WORDS = 2000, 1000, 768
 def transfer_set(
     corpus: Corpus, rules: TextRules, count: int, random: np.random.Generator
 ) -> tuple[Corpus, Corpus]:
-    """Sentences to learn from, filled up from the primer if need be, and others that are held out."""
+    """Sentences to learn from, filled up from the primer if need be, and some held out."""
     order = random.permutation(len(corpus))
     unseen, seen = np.split(order, [min(_UNSEEN, max(1, len(order) // 10))])
     own = corpus.take(seen[:count]).compact()
@@ -47,7 +47,9 @@ def word_states(teacher: TransformerRuntime, vocabulary: Vocabulary, threads: in
     """The transformer's state for each word by itself."""
     terms = vocabulary.terms
     with ThreadPoolExecutor(threads) as pool:
-        parts = pool.map(teacher.states, (terms[at : at + _CHUNK] for at in range(0, len(terms), _CHUNK)))
+        parts = pool.map(
+            teacher.states, (terms[at : at + _CHUNK] for at in range(0, len(terms), _CHUNK))
+        )
         states = standardise(np.concatenate(list(parts)))
     states[: len(RESERVED)] = 0
     return states
@@ -90,7 +92,10 @@ def fit(
     """The schedule's examples are whole batches, each of sentences of one length."""
     network = WordCNN(torch.from_numpy(states), logits.shape[1], settings).to(device)
     whole, words = as_supervision(logits, corpus), vocabulary.words(corpus)
-    batches = [(words.take(rows), whole.take(rows)) for rows in same_length_batches(words.lengths, _BATCH_WORDS)]
+    batches = [
+        (words.take(rows), whole.take(rows))
+        for rows in same_length_batches(words.lengths, _BATCH_WORDS)
+    ]
     usual = len(corpus) / len(batches)
 
     def loss_of_batch(rows: Ragged, wanted: Supervision) -> Tensor:
@@ -101,4 +106,6 @@ def fit(
     def loss_of(chosen: Ints) -> Tensor:
         return torch.stack([loss_of_batch(*batches[it]) for it in chosen]).mean()
 
-    return network, list(epochs(network, loss_of, len(batches), schedule, random, progress, clip=2.0))
+    return network, list(
+        epochs(network, loss_of, len(batches), schedule, random, progress, clip=2.0)
+    )

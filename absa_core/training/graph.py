@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any, Concatenate
 from absa_core.common.stage import Job, P, Report, Runner, stage_name
 from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
 from absa_core.errors import InputError
+from absa_core.networks.checkpoints import Adapter
 from absa_core.records import Seeds
+from absa_core.text.rules import TextRules
 from absa_core.training.stages.classifiers import pretrain, self_train
 from absa_core.training.stages.co_attention import co_attention
-from absa_core.training.stages.embed import embed
-from absa_core.networks.checkpoints import Adapter
-from absa_core.text.rules import TextRules
 from absa_core.training.stages.combine import combine
 from absa_core.training.stages.distil import distil
+from absa_core.training.stages.embed import embed
 from absa_core.training.stages.fine_tune import fine_tune
 from absa_core.training.stages.judge import judge, read_labels
-from absa_core.training.stages.sample import sample
-from absa_core.training.stages.shortlist import SPARE_SEEDS_FILE, shortlist
 from absa_core.training.stages.package import package
 from absa_core.training.stages.phrases import phrases
+from absa_core.training.stages.sample import sample
+from absa_core.training.stages.shortlist import SPARE_SEEDS_FILE, shortlist
 from absa_core.training.stages.targets import targets as find_targets
 from absa_core.training.stages.teach import teach
 from absa_core.training.stages.tokenize import tokenize
@@ -104,7 +104,9 @@ def _from_topics(
     tagging = seeds, s.tagger, s.tagger_training
     tagger = run(find_targets, corpus, taught, cnns, inputs.targets, *tagging, seed=seed)
     attending = s.attention, s.weak_training, s.fine_tuning
-    attention = run(co_attention, corpus, taught, cnns, tagger, inputs.targets, *attending, seed=seed)
+    attention = run(
+        co_attention, corpus, taught, cnns, tagger, inputs.targets, *attending, seed=seed
+    )
     return {
         "embed": embedding,
         "teach": taught,

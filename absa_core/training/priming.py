@@ -109,7 +109,10 @@ def _similarity(encoder: BiEncoder, part: Supervision, aspects: Sequence[Aspect]
 
     rows = np.array_split(np.arange(len(part)), 6)
     sentences = np.concatenate([vectors(part.corpus.take(it).compact()) for it in rows])
-    return sentences @ vectors(split([describe(it) for it in aspects], whole=True, rules=RICH_ENGLISH)).T
+    return (
+        sentences
+        @ vectors(split([describe(it) for it in aspects], whole=True, rules=RICH_ENGLISH)).T
+    )
 
 
 def _pairs(part: Supervision, similarity: Floats, random: np.random.Generator) -> tuple[Ints, Ints]:

@@ -25,7 +25,9 @@ def labelled(kind, *labels):
 
 def classifier(aspects, sentiments):
     table = pa.table({"aspect": aspects, "sentiment": sentiments})
-    return SimpleNamespace(aspects=ASPECTS, classify=lambda texts: table)
+    pairs = enumerate(zip(aspects, sentiments, strict=True))
+    model = analyzer(*[(row, *pair, None, None, 1.0, 1.0) for row, pair in pairs])
+    return SimpleNamespace(**vars(model), classify=lambda texts: table)
 
 
 def analyzer(*rows):
@@ -51,7 +53,8 @@ def test_sentence_scores_agree_with_scikit_learn_and_scipy():
     assert accuracy.value == sum(right) / 200
     wilson = binomtest(sum(right), 200).proportion_ci(method="wilson")
     assert (accuracy.low, accuracy.high) == pytest.approx(tuple(wilson))
-    assert result.correct == {"aspect": right, "sentiment": [True] * 200}
+    assert result.correct == {"aspect_sentiment": right, "aspect": right, "sentiment": [True] * 200}
+    assert next(iter(result.metrics.items())) == ("aspect_sentiment_f1", sum(right) / 200)
 
 
 def test_intervals_hold_their_figure_and_narrow_with_more_labels():
@@ -113,7 +116,9 @@ def test_every_target_of_a_text_is_scored():
         return ["negative" if start else "positive" for start in starts]
 
     targets = labelled("targets", (Label(None, "positive", 0, 4), Label(None, "neutral", 5, 6)))
-    result = evaluate(SimpleNamespace(predict_targets=by_position), targets)
+    finder = analyzer((0, "food", "positive", 0, 4, 1.0, 1.0))
+    result = evaluate(SimpleNamespace(**vars(finder), predict_targets=by_position), targets)
+    assert result.metrics["target_sentiment_f1"] == pytest.approx(2 / 3)
     assert (result.count, result.metrics["sentiment_accuracy"]) == (2, 0.5)
     assert result.confusions["sentiment"].labels == ["negative", "neutral", "positive"]
     assert result.confusions["sentiment"].counts == [[0, 0, 0], [1, 0, 0], [0, 0, 1]]

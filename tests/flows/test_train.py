@@ -27,7 +27,7 @@ def test_the_first_model_is_champion_and_has_learnt(trained):
 def test_a_seed_edit_redoes_embed_and_nothing_before_it(trained):
     again = recomputed(trained.swapped)
     assert {"embed", "teach", "pretrain", "package"} <= set(again)
-    assert not {"ingest", "tokenize", "phrases", "encode"} & set(again)
+    assert not {"ingest", "tokenize", "phrases"} & set(again)
 
 
 def test_a_rerun_recomputes_and_registers_nothing_yet_is_logged_whole(trained, workspace, capsys):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import absa_core as absa
 from absa_core.limits import MAX_REVIEW_CHARS
-from absa_core.storage.model_folder import FILES, FORMAT_VERSION, MANIFEST
+from absa_core.storage.model_folder import FORMAT_VERSION, MANIFEST, PAPER_FILES, TOPICS, VOCABULARY
 from tests.models import texts
 
 ANSWERS = ["sentence", "aspect", "sentiment", "target", "aspect_score", "sentiment_score"]
@@ -82,7 +82,7 @@ def test_a_saved_model_gives_the_same_in_a_process_without_transformers(best, tm
     assert ast.literal_eval(printed.decode()) == best.analyze(texts(3)).to_pylist()
 
 
-@pytest.mark.parametrize("name", [MANIFEST, *FILES])
+@pytest.mark.parametrize("name", [MANIFEST, TOPICS, VOCABULARY, *PAPER_FILES])
 def test_a_file_that_is_cut_off_or_gone_is_named(paper, tmp_path, name):
     paper.save(tmp_path)
     (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:-20])

@@ -140,7 +140,7 @@ def test_the_users_labels_overrule_the_seeds(paper, tmp_path):
 
 
 def test_a_pretrained_model_that_cannot_be_had_points_to_the_other_recipe(tmp_path):
-    settings = TINY | {"encode.sentiment_model": str(tmp_path)}
+    settings = TINY | {"teachers.encoder_model": str(tmp_path)}
     with pytest.raises(absa.InputError, match="--recipe paper"):
         absa.train(texts(200), synthetic.ASPECTS, settings=settings)
 
@@ -148,7 +148,7 @@ def test_a_pretrained_model_that_cannot_be_had_points_to_the_other_recipe(tmp_pa
 @pytest.mark.parametrize(
     ("recipe", "changes", "message"),
     [
-        ("fast", {}, "paper, best"),
+        ("quick", {}, "paper, best, fast"),
         ("paper", {"topics.jiont": False}, "topics.joint"),
         ("paper", {"topics.window": 0}, "topics.window cannot be 0"),
     ],

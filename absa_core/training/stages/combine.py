@@ -45,7 +45,9 @@ def combine(
     tables = [pq.read_table(file).select(LABELS.names).cast(LABELS) for file in extra]
     if labelled:
         read = read.followed_by(Encoded.read(labelled))
-        verdicts = pa.concat_tables([verdicts, others(pq.read_table(labelled / JUDGED_FILE), verdicts)])
+        verdicts = pa.concat_tables(
+            [verdicts, others(pq.read_table(labelled / JUDGED_FILE), verdicts)]
+        )
         tables.append(pq.read_table(labelled / TOLD_FILE))
     told = LABELS.empty_table()
     for table in tables:
@@ -55,7 +57,9 @@ def combine(
     corpus = split(read.texts, whole=True, rules=rules.version)
     topics = topic_logits(Embedding.read(embedding), corpus, settings)
     each = np.dstack([judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], topics])
-    logits = adapted(weighted(judge, encoder, topics, settings), each, read.vectors, truth, settings)
+    logits = adapted(
+        weighted(judge, encoder, topics, settings), each, read.vectors, truth, settings
+    )
     with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     labels = overruled(restated(with_spans, read.texts, names, logits), told)
     pq.write_table(labels, job.out / LABELS_FILE)

@@ -25,7 +25,9 @@ def distil(
     from absa_core.training.loop import seeded
 
     text, rules = Corpus.read(corpus), TextRules.read(corpus)
-    teacher = TransformerRuntime((student / TRANSFORMER).read_bytes(), (student / TOKENIZER).read_bytes())
+    teacher = TransformerRuntime(
+        (student / TRANSFORMER).read_bytes(), (student / TOKENIZER).read_bytes()
+    )
     with seeded(seed, job.threads) as random:
         seen, unseen = distillation.transfer_set(text, rules, settings.sentences, random)
         common = teacher.subwords.whole_words() if rules.english else []

@@ -29,7 +29,12 @@ def embed(
 
     text, rules = Corpus.read(corpus), TextRules.read(corpus)
     spares: dict[str, list[str]] | None = json.loads(spare.read_bytes()) if spare else None
-    groups = (seeds.aspects, *seeds.aspects.values(), *seeds.sentiments.values(), *(spares or {}).values())
+    groups = (
+        seeds.aspects,
+        *seeds.aspects.values(),
+        *seeds.sentiments.values(),
+        *(spares or {}).values(),
+    )
     terms = {word: " ".join(words_of(word, rules.version)) for group in groups for word in group}
     mined = read_columns(phrases / "phrases.parquet")["phrase"].tolist()
     vocabulary, sentences, counts = count_terms(text, mined, list(terms.values()), settings)

@@ -43,7 +43,16 @@ def judge(
         parts = [slice(at, at + _SHARD_SENTENCES) for at in range(0, len(asked), _SHARD_SENTENCES)]
         files = [Path(scratch) / f"{part.start}.parquet" for part in parts]
         shards = [
-            (given.texts[part], asked[part], aspects, adapter, rules.version, job.threads, job.device, file)
+            (
+                given.texts[part],
+                asked[part],
+                aspects,
+                adapter,
+                rules.version,
+                job.threads,
+                job.device,
+                file,
+            )
             for part, file in zip(parts, files, strict=True)
         ]
         try:
@@ -117,7 +126,9 @@ def read_labels(
     count, order = len(texts), np.random.default_rng(0).permutation(len(texts))
     texts = texts.take(order[: settings.labelled_sentences]).to_pylist()
     languages = detect(texts, split(texts, whole=True, rules=rules.version), rules.languages)
-    first, second = (replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.1), (0.1, 1)))
+    first, second = (
+        replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.1), (0.1, 1))
+    )
     read_by_encoder(first, texts, languages, seeds, encoder, rules).write(job.out)
     rules.write(job.out)
     judge(second, job.out, seeds, adapter, settings)

@@ -65,7 +65,9 @@ def package(
     }
     scorer = open_scorer(folder, {it.name: it.read_bytes() for it in folder.iterdir()}, facts)
     sample = corpus.sample(_PROFILE_SENTENCES, np.random.default_rng(0))
-    model_folder.write_manifest(folder, facts | {"profile": _profile(scorer, sample, list(seeds.aspects))})
+    model_folder.write_manifest(
+        folder, facts | {"profile": _profile(scorer, sample, list(seeds.aspects))}
+    )
     return Report({"megabytes": sum(file.stat().st_size for file in folder.iterdir()) / 1e6})
 
 

@@ -45,7 +45,9 @@ def teach(
 
     teachers: list[Teacher] = [TopicTeacher(topics, settings, joint, weight=0.5)]
     prior = settings.prior_weight * ensemble.aspect_prior(topics.seeds, topics.counts)
-    neutral = (" ".join(words_of(word, rules.version)) for word in seeds.sentiments.get("neutral", ()))
+    neutral = (
+        " ".join(words_of(word, rules.version)) for word in seeds.sentiments.get("neutral", ())
+    )
     lexicon = build_lexicon(topics, vectors, words, prior, vocabulary.look_up(neutral))
     own = None
     if labels:

@@ -16,7 +16,7 @@ _MINOR_SHARE, _MINOR_REVIEWS = 0.005, 3
 
 
 def tokenize(job: Job, reviews: Path, settings: TextSettings) -> Report:
-    """Leaves out repeats, and reviews that are empty, too long or in a language that is not read."""
+    """Leaves out repeats, and reviews that are empty, too long or in another language."""
     import numpy as np
     import pyarrow.parquet as pq
 
@@ -25,15 +25,26 @@ def tokenize(job: Job, reviews: Path, settings: TextSettings) -> Report:
 
     rows, counts = pq.read_metadata(reviews).num_rows, _count_languages(reviews)
     languages = parse_languages(settings.languages) or _worth_reading(counts, settings)
-    rules = TextRules(settings.english_rules if languages == (ENGLISH,) else ANY_LANGUAGE, languages)
+    rules = TextRules(
+        settings.english_rules if languages == (ENGLISH,) else ANY_LANGUAGE, languages
+    )
     with tempfile.TemporaryDirectory(dir=job.out) as scratch:
-        folders = {first: Path(scratch) / str(first) for first in range(0, max(rows, 1), _SHARD_ROWS)}
+        folders = {
+            first: Path(scratch) / str(first) for first in range(0, max(rows, 1), _SHARD_ROWS)
+        }
         shards = [(reviews, first, rules, folder) for first, folder in folders.items()]
         for done, _ in enumerate(job.spread(tokenize_shard, shards), 1):
             job.progress(done / len(shards))
         corpus = Corpus.join([Corpus.read(folder) for folder in folders.values()])
-        codes = [it for part in folders.values() for it in read_columns(part / "reviews.parquet")["language"]]
-    used, shares = len(np.unique(corpus.reviews)), {it: n / counts.total() for it, n in counts.most_common()}
+        codes = [
+            it
+            for part in folders.values()
+            for it in read_columns(part / "reviews.parquet")["language"]
+        ]
+    used, shares = (
+        len(np.unique(corpus.reviews)),
+        {it: n / counts.total() for it, n in counts.most_common()},
+    )
     found = ", ".join(f"{it} {share:.0%}" for it, share in shares.items() if share >= _MINOR_SHARE)
     if len(corpus) < settings.min_sentences:
         raise InputError(
@@ -68,8 +79,14 @@ def _count_languages(reviews: Path) -> Counter[str]:
 
     with pq.ParquetFile(reviews) as file:
         step = max(1, file.metadata.num_rows // _DETECTED_REVIEWS)
-        texts = [it for batch in file.iter_batches(columns=["text"]) for it in batch["text"][::step].to_pylist()]
-    texts = [it.strip()[:500] for it in customers_words([(it or "")[:MAX_REVIEW_CHARS] for it in texts])]
+        texts = [
+            it
+            for batch in file.iter_batches(columns=["text"])
+            for it in batch["text"][::step].to_pylist()
+        ]
+    texts = [
+        it.strip()[:500] for it in customers_words([(it or "")[:MAX_REVIEW_CHARS] for it in texts])
+    ]
     return Counter(filter(None, detect(texts, split(texts, whole=True), ())))
 
 

@@ -21,7 +21,19 @@ def add_model(parser: ArgumentParser) -> None:
 
 
 def add_recipe(parser: ArgumentParser) -> None:
-    parser.add_argument("--recipe", help="best (the default), or paper, which downloads nothing")
+    parser.add_argument(
+        "--recipe",
+        help="best (the default); fast, which scores faster; or paper, which downloads nothing",
+    )
+    parser.add_argument(
+        "--languages",
+        action="append",
+        type="text.languages={}".format,
+        default=[],
+        dest="settings",
+        metavar="CODES",
+        help="the languages to read, such as es,fr (default: those found in the reviews)",
+    )
     parser.add_argument(
         "--set",
         action="append",
