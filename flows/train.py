@@ -13,7 +13,7 @@ from absa_core.evaluation.stage import evaluated
 from absa_core.inference.examples import examples, read_examples
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_core.storage.atomic import atomic_folder
-from absa_core.storage.model_folder import read_manifest
+from absa_core.storage.model_folder import foreign_files, read_manifest
 from absa_core.training.graph import run_stages
 from absa_core.training.stages.plot import PLOT_FILE, plot
 from absa_pipeline.flows import forms
@@ -112,7 +112,7 @@ def log_model(run: Run, folder: Path) -> None:
 
 
 def _save(folder: Path, evaluation: dict[str, Any] | None, out: Path) -> None:
-    with atomic_folder(out) as partial:
+    with atomic_folder(out, keep=foreign_files) as partial:
         shutil.copytree(folder, partial, dirs_exist_ok=True)
         if evaluation:
             (partial / EVALUATION_FILE).write_text(json.dumps(evaluation))

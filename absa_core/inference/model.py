@@ -53,7 +53,7 @@ class Model:
     def save(self, folder: str | Path) -> None:
         """Write the model to a new or empty folder, or in the place of another model."""
         model_folder.check_destination(folder)
-        with atomic_folder(folder) as new:
+        with atomic_folder(folder, keep=model_folder.foreign_files) as new:
             for name, content in self._files.items():
                 (new / name).write_bytes(content)
 

@@ -77,15 +77,17 @@ def read_manifest(folder: str | Path) -> dict[str, Any]:
     return manifest
 
 
-def check_destination(folder: str | Path) -> None:
-    """Saving replaces a folder whole, so it may hold nothing but a model."""
-    folder = Path(folder)
+def foreign_files(folder: Path) -> set[str]:
+    """The names in a folder that are no part of a model."""
     present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
     # Other programs write a manifest.json too; ours never stands without the networks.
-    others = (
-        present - {MANIFEST, EVALUATION, *FILES} if present & {TOPICS, *PAPER_FILES} else present
-    )
-    if others:
+    is_model = present & {TOPICS, *PAPER_FILES}
+    return present - {MANIFEST, EVALUATION, *FILES} if is_model else present
+
+
+def check_destination(folder: str | Path) -> None:
+    """Saving replaces a folder, so it may hold nothing but a model."""
+    if others := foreign_files(Path(folder)):
         raise InputError(
             f"Cannot save the model to {folder}: it holds {min(others)}, which is not part of a "
             "model. Choose a new or empty folder."
@@ -94,6 +96,6 @@ def check_destination(folder: str | Path) -> None:
 
 def copy_model(source: Path, destination: str | Path) -> None:
     check_destination(destination)
-    with atomic_folder(destination) as folder:
+    with atomic_folder(destination, keep=foreign_files) as folder:
         for name in (MANIFEST, *files_of(read_manifest(source))):
             shutil.copyfile(source / name, folder / name)

@@ -98,7 +98,10 @@ def ingest(
     Damaged rows are listed in `rejects`, by default `<out's stem>.rejects.csv`. Doubts are
     returned in the summary and not raised.
     """
-    with atomic_file(out) as partial, read_files(paths, options, partial.parent) as reading:
+    with (
+        atomic_file(out, durable=False) as partial,
+        read_files(paths, options, partial.parent) as reading,
+    ):
         repetitive = [
             name for name in reading.schema.names if name not in ("row", "review_id", "text")
         ]
