@@ -1,11 +1,11 @@
 """The Prefect server of a workspace. Run it as a module, with a host and a port."""
 
+import gc
 import os
 import sys
 from urllib.parse import urlsplit
 
 import uvicorn
-from prefect.server.api.server import create_app
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -33,6 +33,10 @@ def own_pages_only(app: ASGIApp) -> ASGIApp:
 
 
 if __name__ == "__main__":
+    # Searching Prefect's many lasting objects for garbage, as they load, is a seventh of the start.
+    gc.set_threshold(50_000)
+    from prefect.server.api.server import create_app
+
     host, port = sys.argv[1:]
     server: ASGIApp = create_app(final=True)
     if not os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):

@@ -61,7 +61,7 @@ def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
         shared: dict[str, str] = {}
         children: list[Child] = []
         try:
-            with following("starting"):
+            with following("setup"):
                 if own_prefect:
                     children.append(_start_prefect(stack, workspace, project, shared))
                 if own_mlflow:

@@ -50,7 +50,7 @@ def session(root: Path) -> Iterator[Workspace]:
     Import them inside the block: Prefect and MLflow read the environment when first imported.
     """
     with quietly(root) as workspace, ExitStack() as stack:
-        with following("starting"):
+        with following("setup"):
             check_users_mlflow(workspace)
             if os.environ.get(API_URL):
                 stack.enter_context(explained_failures(CHECK_SERVER))
