@@ -9,6 +9,17 @@ TINY = {"topics.min_epoch_tokens": 0} | {
     for name, value in (("epochs", 1), ("min_epoch_steps", 2), ("max_epoch_examples", 256))
 }
 """For tests of what happens, not of how well."""
+TINY_FAST = {
+    "topics.min_epoch_tokens": 0,
+    "teachers.sample": 60,
+    "teachers.sentences": 12,
+    "student_training.epochs": 1,
+    "student_training.min_epoch_steps": 2,
+    "cnn.sentences": 200,
+    "cnn.words": 300,
+    "cnn_training.epochs": 1,
+    "cnn_training.min_epoch_steps": 5,
+}
 
 
 def texts(count=1000, seed=0):
@@ -24,7 +35,7 @@ def opinions(model, text):
     """Check the offsets, and return (aspect, sentiment, target) for each opinion."""
     rows = model.analyze([text]).to_pylist()
     for row in rows:
-        for name in ("sentence", "target"):
+        for name in ("sentence", "target", "opinion"):
             if row[name] is not None:
                 assert text[row[f"{name}_start"] : row[f"{name}_end"]] == row[name]
     return [(row["aspect"], row["sentiment"], row["target"]) for row in rows if row["aspect"]]

@@ -1,0 +1,98 @@
+"""Our transformer and its ONNX form, against `transformers`, on tiny random checkpoints."""
+
+import numpy as np
+import pytest
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+from absa_core.common.arrays import Ragged
+from absa_core.config import CnnSettings
+from absa_core.inference.runtime import CnnRuntime, TransformerRuntime
+from absa_core.networks.export import export_cnn, export_transformer
+from absa_core.networks.primed import BiEncoder
+from absa_core.networks.students import TransformerStudent, WordCNN
+from absa_core.networks.transformer import Transformer
+from absa_core.records import Aspect
+from absa_core.text.sentences import split
+
+SIZES = {
+    "vocab_size": 40,
+    "hidden_size": 32,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "intermediate_size": 48,
+    "initializer_range": 0.2,
+}
+DEBERTA_V3 = {
+    "relative_attention": True,
+    "position_buckets": 256,
+    "norm_rel_ebd": "layer_norm",
+    "share_att_key": True,
+    "pos_att_type": ["p2c", "c2p"],
+    "position_biased_input": False,
+    "type_vocab_size": 0,
+}
+ROWS = [[1, 7, 9, 2], [1, 30, 2], [1, *range(5, 39), 2], [1, 8, 8, 2]]
+ASPECTS = [Aspect("a", ("b",)), Aspect("c", ("d", "e"))]
+
+
+def checkpoint(folder, kind):
+    torch.manual_seed(0)
+    config = (
+        transformers.BertConfig(**SIZES)
+        if kind == "bert"
+        else transformers.DebertaV2Config(**SIZES, **DEBERTA_V3)
+    )
+    network = transformers.AutoModel.from_config(config).eval()
+    network.save_pretrained(folder)
+    pieces = ["[UNK]", "[CLS]", "[SEP]", *"abcdefgh", *(f"##{it}" for it in "abcdefgh")]
+    tokenizer = Tokenizer(models.WordPiece({it: n for n, it in enumerate(pieces)}))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    tokenizer.save(str(folder / "tokenizer.json"))
+    return network
+
+
+@pytest.mark.parametrize("kind", ["bert", "deberta"])
+@torch.no_grad()
+def test_the_states_are_those_of_transformers(tmp_path, kind):
+    theirs = checkpoint(tmp_path, kind)
+    expected = torch.cat([theirs(torch.tensor([row])).last_hidden_state[0] for row in ROWS])
+    torch.testing.assert_close(Transformer(tmp_path)(Ragged.of(ROWS)), expected, atol=1e-4, rtol=0)
+
+
+@pytest.fixture
+def student(tmp_path, monkeypatch):
+    monkeypatch.setattr("absa_core.networks.transformer.has_bfloat16", lambda device: False)
+    checkpoint(tmp_path, "bert")
+    primed = BiEncoder(str(tmp_path), 1, 2)
+    primed.transformer.merge()
+    student = TransformerStudent(primed, ASPECTS, 2, 2)
+    for name, parameter in student.named_parameters():
+        if name.endswith(".up"):
+            parameter.data.normal_(std=0.1)
+    return student
+
+
+def test_the_int8_graph_gives_the_students_logits_whatever_the_batch(student, tmp_path):
+    corpus = split(["a bad cab", "h", "", "face a bed", "dead " * 200], whole=True)
+    with torch.no_grad():
+        expected = student(corpus).numpy()
+    runtime = TransformerRuntime(
+        export_transformer(student), (tmp_path / "tokenizer.json").read_bytes()
+    )
+    together = runtime.logits(corpus)
+    assert np.abs(together - expected).mean() < 0.03 * expected.std()
+    alone = [runtime.logits(corpus.take(np.array([row]))) for row in range(len(corpus))]
+    assert np.concatenate(alone) == pytest.approx(together, abs=1e-5)
+
+
+@torch.no_grad()
+def test_the_cnns_graph_gives_its_logits():
+    torch.manual_seed(0)
+    network = WordCNN(torch.randn(40, 12), 10, CnnSettings(dimensions=8, maps=6)).eval()
+    rows = [*ROWS, [3]]
+    expected = torch.cat([network(torch.tensor([row]))[0] for row in rows]).numpy()
+    found = CnnRuntime(export_cnn(network)).logits(Ragged.of([[], *rows]))
+    assert found == pytest.approx(expected, abs=1e-5)

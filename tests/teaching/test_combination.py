@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+from absa_core.common.outputs import Pooled
+from absa_core.config import CombineSettings, TeacherSettings
+from absa_core.errors import InputError
+from absa_core.records import Label, LabelledSet, LabelledText
+from absa_core.teaching.adaptation import adapted
+from absa_core.teaching.combination import overruled, restated, weighted
+from absa_core.teaching.labelled import as_table
+from absa_core.teaching.shortlist import asked_about, balanced
+from absa_core.teaching.table import UNLISTED, label_table, opinion_row
+from absa_core.teaching.views import View
+
+ASPECTS, TEXT = ["food", "speed"], "The fries came late"
+FRIES, LATE = (4, 9), (15, 19)
+JUDGE = label_table(
+    [
+        opinion_row(TEXT, "food", "negative", FRIES, LATE, 0.6),
+        opinion_row(TEXT, UNLISTED, "negative", (0, 0), LATE, 0.9),
+    ]
+)
+
+
+def brief(table):
+    rows = table.to_pylist()
+    return [
+        (it["aspect"], round(it["confidence"], 2), it["target_end"], it["opinion_end"])
+        for it in rows
+    ]
+
+
+def labels(*given):
+    return as_table(LabelledSet("opinions", (LabelledText(TEXT, given),)), ASPECTS)
+
+
+def test_logits_add_up_and_an_aspect_that_the_lead_missed_gets_a_row():
+    encoder = label_table([opinion_row(TEXT, "speed", "negative", confidence=0.99)])
+    settings = CombineSettings(judge=1, encoder=1, topics=1, bias=0.5)
+    views = (View.of(it, [TEXT], ASPECTS) for it in (JUDGE, encoder))
+    logits = weighted(*views, np.array([[2.0, 0.0]]), settings)
+    food = round(expit(logit(0.6) + logit(0.01) + 2 + 0.5), 2)
+    assert brief(restated(JUDGE, [TEXT], ASPECTS, logits)) == [
+        ("food", food, 9, 19),
+        (UNLISTED, 0.9, 0, 19),
+        ("speed", round(expit(0.5), 2), 0, 0),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ([Label("Food", "positive")], [("food", 1, 9, 19), (UNLISTED, 0.9, 0, 19)]),
+        ([Label("speed", "negative")], [("speed", 1, None, None), (UNLISTED, 0.9, 0, 19)]),
+        ([], [(UNLISTED, 0.9, 0, 19)]),
+        ([Label(None, "positive", *FRIES)], [("food", 0.6, 9, 19), (UNLISTED, 0.9, 0, 19)]),
+    ],
+)
+def test_a_label_overrules_the_teachers_and_keeps_what_it_does_not_say(given, expected):
+    table = overruled(JUDGE, labels(*given))
+    assert brief(table) == expected
+    assert table["positive"][0].as_py() == any(it.sentiment == "positive" for it in given)
+
+
+def test_a_label_of_an_unknown_aspect_is_refused():
+    with pytest.raises(InputError, match=r"'parking'.*food, speed"):
+        labels(Label("parking", "negative"))
+
+
+def test_corrections_mend_their_kind_and_leave_other_kinds():
+    random = np.random.default_rng(0)
+    kinds, texts = np.arange(200) % 2, [str(it) for it in range(200)]
+    vectors = np.eye(16)[kinds] + random.normal(scale=0.1, size=(200, 16))
+    believed = Pooled(np.tile([1.0, -3, 3], (200, 1)), np.zeros((200, 3, 3)))
+    told = label_table(opinion_row(texts[it], ASPECTS[kinds[it]], "neutral") for it in range(20))
+    truth = View.of(told, texts, ASPECTS)
+    mended = adapted(believed, np.zeros((200, 2, 3)), vectors, truth, CombineSettings())
+    assert (mended.presence[20:, :2].argmax(1) == kinds[20:]).all()
+    assert (mended.sentiments[20:, 0].argmax(1) == 2).all()
+
+
+def test_the_shortlist_favours_a_rare_aspect():
+    presence = np.eye(2)[(np.arange(2000) < 40).astype(int)] * 0.99
+    assert (balanced(presence, 200, 0.75) < 40).sum() > 20
+
+
+def test_the_judge_is_asked_about_the_likeliest_aspects():
+    presence = np.array([[0.001, 0.002, 0, 0], [0.5, 0.3, 0.4, 0.6]])
+    asked = asked_about(presence, TeacherSettings(min_asked=0.02, max_asked=3))
+    assert asked.tolist() == [[False, True, False, False], [True, False, True, True]]
