@@ -20,7 +20,9 @@ MIN_SENTIMENT_AGREEMENT = 0.80
 MIN_CLASS_SIZE = 20
 COLLAPSE = 0.25
 
-LEAD, _LEAD_TASK = "aspect_sentiment_f1", "aspect_sentiment"
+# The metric, its name, and the task whose paired test says whether a gain is more than chance.
+_LEAD = ("aspect_sentiment_f1", "F1 of aspect and sentiment", "aspect_sentiment")
+_TARGET_LEAD = ("target_sentiment_f1", "F1 of target and sentiment", "sentiment")
 
 Opinions = dict[tuple[int, str], set[str]]
 """The sentiments found for each review and aspect."""
@@ -55,15 +57,15 @@ def judge(
     old, new = (_opinions(model, texts, shared) for model in (champion, challenger))
     labelled = labelled and (labelled if same_aspects else _about(labelled, shared))
 
-    by_labels = _by_labels(champion, challenger, labelled) if labelled else {}
+    by_labels = _by_labels(champion, challenger, labelled) if labelled else []
     enough_labels = bool(by_labels and labelled and len(labelled.texts) >= MIN_LABELLED)
     comparable = len(old) >= MIN_OPINIONS
     agreements, collapses = _agreements(old, new), _collapses(old, new)
-    checks = [*by_labels.values(), *agreements, *collapses]
+    checks = [*by_labels, *agreements, *collapses]
     findings = [check.finding for check in checks]
     failed = [check for check in checks if not check.passed]
     # Else no model could ever replace a bad champion.
-    if enough_labels and LEAD in by_labels and by_labels[LEAD].improved:
+    if enough_labels and by_labels[0].improved:
         if any(check in agreements for check in failed):
             findings.append("The labels side with the challenger, so it may disagree.")
         failed = [check for check in failed if check not in agreements]
@@ -103,27 +105,19 @@ def paired_test(task: str, before: Sequence[bool], after: Sequence[bool]) -> Che
     )
 
 
-def _by_labels(champion: Model, challenger: Model, labelled: LabelledSet) -> dict[str, Check]:
-    """The check of each task that the labels allow, after that of the F1 if they allow it."""
-    labels = [label for text in labelled.texts for label in text.labels]
-    if not labels:
-        return {}
-    # A sentence file would be scored by `classify`, which can be right while `analyze` is wrong.
-    if all(label.aspect for label in labels):
-        labelled = replace(labelled, kind="opinions")
+def _by_labels(champion: Model, challenger: Model, labelled: LabelledSet) -> list[Check]:
+    """The check of `analyze`'s F1 if the labels allow it, and then that of each task."""
+    if not any(text.labels for text in labelled.texts):
+        return []
     before, after = (evaluate(model, labelled) for model in (champion, challenger))
     checks = {it: paired_test(it, before.correct[it], after.correct[it]) for it in before.correct}
-    if LEAD not in before.metrics:
-        return checks
-    old, new = before.metrics[LEAD], after.metrics[LEAD]
-    paired = checks.get(_LEAD_TASK)
-    lead = Check(
-        "F1 of aspect and sentiment",
-        old - new <= MAX_LOSS,
-        f"The F1 of aspect and sentiment is {100 * new:.1f}, the champion's {100 * old:.1f}.",
-        improved=new > old and paired is not None and paired.improved,
-    )
-    return {LEAD: lead, **checks}
+    metric, name, task = _TARGET_LEAD if labelled.kind == "targets" else _LEAD
+    if metric not in before.metrics:
+        return [*checks.values()]
+    old, new = before.metrics[metric], after.metrics[metric]
+    finding = f"The {name} is {100 * new:.1f}, the champion's {100 * old:.1f}."
+    lead = Check(name, old - new <= MAX_LOSS, finding, improved=new > old and checks[task].improved)
+    return [lead, *checks.values()]
 
 
 def _agreements(old: Opinions, new: Opinions) -> list[Check]:

@@ -68,13 +68,14 @@ def labels(kind="sentences"):
     [
         ("sentences", "F1 of aspect and sentiment"),
         ("opinions", "F1 of aspect and sentiment"),
-        ("targets", "agreement on sentiments"),
+        ("targets", "F1 of target and sentiment"),
     ],
 )
 def test_swapped_sentiments_pass_with_no_kind_of_labels(kind, first, texts):
     verdict = judge(Fixed(usual), Fixed(swapped), texts, labels(kind))
     assert verdict.decision == "refused"
     assert verdict.reason.startswith(f"Failed: {first}")
+    assert "agreement on sentiments" in verdict.reason
 
 
 @pytest.mark.parametrize(("seeds", "decision"), [("same", "refused"), ("edited", "held")])
