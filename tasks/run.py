@@ -43,14 +43,14 @@ def flow_run(
     kind: str, title: str, *, threads: int | None = None, device: str = "cpu", dask: str = ""
 ) -> Iterator[Run]:
     """Open a run from inside a Prefect flow. It goes into the MLflow experiment `absa-KIND`."""
-    threads, device = resolve_runtime(threads, device)
+    asked, (threads, device) = device, resolve_runtime(threads, device)
     workspace = Workspace.open()
     with ExitStack() as stack:
         enter = stack.enter_context
         enter(watched_by(PrefectWatcher()))
         enter(_logged_warnings())
         enter(workspace.in_use())
-        runner = CachedRunner(workspace.cache, threads, device, enter(spread_over(dask)))
+        runner = CachedRunner(workspace.cache, threads, device, enter(spread_over(dask, asked)))
         store = retried(lambda: enter(open_store(workspace)), "reach MLflow")()
         experiment = retried(store.experiment, "open MLflow")(f"absa-{kind}")
         name = f"{title} {datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"

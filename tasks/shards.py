@@ -1,5 +1,6 @@
 """Spread a stage's shards over a Dask cluster, each as a Prefect task."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
@@ -7,6 +8,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from absa_core.common.stage import Spread, in_turn
+from absa_core.config import resolve_runtime
 from absa_core.errors import InputError
 
 CONNECT_SECONDS = 10
@@ -20,8 +22,8 @@ def check_dask(address: str) -> None:
 
 
 @contextmanager
-def spread_over(address: str) -> Iterator[Spread]:
-    """Without an address, shards run in turn in this process."""
+def spread_over(address: str, device: str) -> Iterator[Spread]:
+    """Without an address, shards run in turn in this process. `device` is as the user gave it."""
     if not address:
         yield in_turn
         return
@@ -57,7 +59,7 @@ def spread_over(address: str) -> Iterator[Spread]:
                 flow_context.run(
                     cluster.submit,
                     retried(_run_shard, f"{work.__name__.strip('_')} {number} of {len(shards)}"),
-                    {"work": work, "shard": shard},
+                    {"work": work, "shard": shard, "device": device},
                 )
                 for number, shard in enumerate(shards, 1)
             ]
@@ -68,5 +70,9 @@ def spread_over(address: str) -> Iterator[Spread]:
         yield spread
 
 
-def _run_shard(work: Callable[..., None], shard: tuple[Any, ...]) -> None:
-    work(*shard)
+def _run_shard(work: Callable[..., None], shard: tuple[Any, ...], device: str) -> None:
+    """What `auto` means is each worker's to say: it may have a GPU or not, unlike the caller."""
+    call = inspect.signature(work).bind(*shard)
+    if "device" in call.arguments:
+        _, call.arguments["device"] = resolve_runtime(None, device)
+    work(*call.args)

@@ -13,6 +13,7 @@ from absa_core import config
 from absa_core.errors import InputError
 from absa_pipeline.flows.cli.commands import models
 from absa_pipeline.flows.servers.session import quietly
+from absa_pipeline.tasks.shards import _run_shard
 from tests.commands import absa, registry_of
 from tests.receiver import down, receiver
 from tests.released import unpack
@@ -131,3 +132,10 @@ def test_a_gpu_that_torch_has_no_kernels_for_is_not_used(monkeypatch):
         assert config.resolve_runtime(1, "auto") == (1, "cpu")
         with pytest.raises(InputError, match="--device cpu"):
             config.resolve_runtime(1, "cuda")
+
+
+def test_a_worker_without_a_gpu_does_not_take_the_callers(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    used = []
+    _run_shard(lambda text, device: used.append((text, device)), ("cuda", "cuda"), "auto")
+    assert used == [("cuda", "cpu")]
