@@ -7,7 +7,15 @@ from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+)
 
 from absa_core.config import DEFAULT_RECIPE
 from absa_core.errors import InputError
@@ -55,6 +63,9 @@ def _zone(name: str) -> str:
 
 Place = Annotated[str, AfterValidator(_beside_file)]
 Cron = Annotated[str, AfterValidator(_cron)]
+Addresses = Annotated[
+    tuple[str, ...], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+]
 Port = Annotated[int, Field(ge=1, le=65535)]
 
 
@@ -67,6 +78,11 @@ class Schedules(_Section):
     retrain: Cron = "0 4 * * 0"
 
 
+class _Alerting(BaseModel):
+    name: str = DEFAULT_MODEL_NAME
+    notify: Addresses = ()
+
+
 class Project(_Section):
     inbox: Annotated[Place, Field(min_length=1)]
     aspects: Annotated[Place, Field(min_length=1)]
@@ -74,6 +90,7 @@ class Project(_Section):
     schedules: Schedules = Schedules()
     timezone: Annotated[str, AfterValidator(_zone)] = "UTC"
     by: str = ""
+    notify: Addresses = ()
     reading: forms.Reading = forms.AS_FOUND
     settle_seconds: Annotated[float, Field(ge=0, le=3600)] = 30
     train_on: tuple[Place, ...] = ()
@@ -121,13 +138,29 @@ def read_project(file: str, **flags: object) -> Project:
     check_name(project.name)
     if not Path(project.inbox).is_dir():
         raise InputError(f"The inbox {project.inbox} is not a folder. Make it, or change {file}.")
+    if project.notify:
+        from absa_pipeline.tasks.destinations import destinations
+
+        destinations(project.notify)
     return project
+
+
+def read_alerting(file: str) -> tuple[str, tuple[str, ...]]:
+    """The model's name and the addresses for alerts, even where the file's other keys are wrong."""
+    try:
+        found = _Alerting.model_validate(read_yaml(Path(file).expanduser()))
+    except ValidationError:
+        return DEFAULT_MODEL_NAME, ()
+    return found.name, found.notify
 
 
 def _explain(error: Mapping[str, Any]) -> str:
     key = ".".join(map(str, error["loc"]))
     if error["type"] == "missing":
         return f"`{key}` is missing; add it."
+    if error["loc"][:1] == ("notify",):
+        # It may hold a password, so it is not quoted.
+        return "`notify` must be an address, or a list of addresses."
     if error["type"] == "extra_forbidden":
         sections = {"schedules": Schedules.model_fields, "reading": forms.Reading.model_fields}
         known = sections.get(key.partition(".")[0], Project.model_fields)

@@ -21,6 +21,7 @@ from absa_core.dataset.archive import Archive
 from absa_core.dataset.findings import Findings
 from absa_core.dataset.rollups import PARTITION, by_aspect, by_review
 from absa_core.errors import InputError
+from absa_core.report.flags import FLAGS_FILE, write_flags
 from absa_core.storage.schemas import with_provenance
 
 FORMAT_VERSION = 1
@@ -185,4 +186,5 @@ def _write_report(edition: Path, by: str) -> None:
             )
         else:
             summary.reasons.to_parquet(edition / REASONS_FILE, index=False)
+            write_flags(summary, edition / FLAGS_FILE)
             return

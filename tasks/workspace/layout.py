@@ -17,6 +17,8 @@ from absa_pipeline.tasks.watching import tell
 
 FORMAT_VERSION = 1
 DEFAULT_MODEL_NAME = "reviews"
+REPORTS_PATH, REPORTS_VARIABLE = "/reports", "ABSA_REPORTS_URL"
+"""Where the workspace's own Prefect server has the reports; the variable tells a run."""
 
 _PARTS = ("cache", "datasets", "demo", "mlflow", "prefect")
 
@@ -92,6 +94,13 @@ class Workspace:
 
     def corrections(self, name: str) -> Path:
         return self.root / "corrections" / check_name(name)
+
+    def alerts(self, name: str) -> Path:
+        return self._file("alerts", f"{check_name(name)}.json")
+
+    def served_report(self, key: str) -> Path:
+        """A file that holds the path of a report, which `absa serve` then shows."""
+        return self._file("reports", f"{key}.txt")
 
     def names(self, part: str) -> list[str]:
         """The models that have `datasets` or `corrections`."""

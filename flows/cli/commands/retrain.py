@@ -14,11 +14,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> dict[str, Any]:
+    from absa_pipeline.flows.alerting import alerted_failure
     from absa_pipeline.flows.project import read_project
     from absa_pipeline.flows.servers.session import session
 
-    read_project(args.project).training()
-    with session(args.workspace):
-        from absa_pipeline.flows.scheduled import retrain
+    # A wrong project file, or a server that is down, stops the run before its flow starts.
+    with alerted_failure("retrain", args.project, args.workspace):
+        read_project(args.project).training()
+        with session(args.workspace):
+            from absa_pipeline.flows.scheduled import retrain
 
-        return retrain(args.project, args.dask)
+            return retrain(args.project, args.dask)
