@@ -44,6 +44,6 @@ def deployments(project: Project, file: Path) -> list[RunnerDeployment]:
             **reading,
         ),
         deploy(run, reviews=[project.inbox], out=str(file.parent), project=str(file)),
-        deploy(analyze, reviews=[project.inbox], model=champion, **reading),
+        deploy(analyze, reviews=[str(file)], model=champion, **reading),
         deploy(evaluate, model=champion),
     ]

@@ -6,21 +6,33 @@ from typing import Annotated, Any
 from prefect import flow
 from pydantic import Field
 
+from absa_core.errors import InputError
 from absa_core.inference import stage as scoring
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import check_analysis, check_reviews
+from absa_pipeline.flows.project import read_project
+from absa_pipeline.flows.scheduled import inbox_reviews
 from absa_pipeline.tasks.artifacts import show_opinions, show_summary
 from absa_pipeline.tasks.delivery import deliver
 from absa_pipeline.tasks.models import FoundModel, find_model
 from absa_pipeline.tasks.retries import retried
 from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
 
 @flow(flow_run_name="analyze with {model}", persist_result=False)
+@readable
 def analyze(
-    reviews: forms.Reviews,
+    reviews: Annotated[
+        list[str],
+        Field(
+            min_length=1,
+            description="Review files, folders or patterns; or absa.yaml alone, for the reviews "
+            "of its inbox as `score` reads them.",
+        ),
+    ],
     model: forms.ModelAddress,
     out: Annotated[
         str, Field(min_length=1, description="The file to write: .parquet, .csv, .jsonl or .xlsx.")
@@ -33,13 +45,22 @@ def analyze(
     reading: forms.Reading = forms.AS_FOUND,
 ) -> dict[str, Any]:
     """Find the opinions in reviews, and write them to a file."""
-    files = check_reviews(reviews, reading.options())
+    is_project = len(reviews) == 1 and Path(reviews[0]).suffix.lower() in (".yaml", ".yml")
+    project = read_project(reviews[0]) if is_project else None
+    if project and reading not in (forms.AS_FOUND, project.reading):
+        raise InputError(
+            f"The inbox is read as {reviews[0]} says. Change `reading` there, or name the files."
+        )
+    files = [Path(project.inbox)] if project else check_reviews(reviews, reading.options())
     path = check_analysis(files, model, out, min_score, dask)
     with flow_run("analyze", path.name, dask=dask) as run:
         names = [file.name for file in files]
         run.log.params({"reviews": names, "min_score": min_score, "out": path})
         found = find_model(run, model)
-        ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
+        if project:
+            ingested = inbox_reviews(run, project, whole=True).parent
+        else:
+            ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
         return analyze_with(run, found, files, ingested, path, min_score=min_score, redact=redact)
 
 

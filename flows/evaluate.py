@@ -11,9 +11,11 @@ from absa_pipeline.flows.checks import check_labelled, check_model
 from absa_pipeline.tasks.artifacts import show_scores
 from absa_pipeline.tasks.models import find_model
 from absa_pipeline.tasks.run import flow_run
+from absa_pipeline.tasks.run_page import readable
 
 
 @flow(flow_run_name="evaluate {model}", persist_result=False)
+@readable
 def evaluate(
     labelled: Annotated[
         str, Field(min_length=1, description="Labelled sentences, opinions or targets.")

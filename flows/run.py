@@ -21,12 +21,15 @@ from absa_pipeline.flows.run_plan import RunPlan, leave_project, plan_run
 from absa_pipeline.flows.train import train_on
 from absa_pipeline.tasks.artifacts import show_summary
 from absa_pipeline.tasks.models import find_model
+from absa_pipeline.tasks.report_link import link_report
 from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.watching import tell
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 
 
 @flow(name="run", flow_run_name="run into {out}", persist_result=False)
+@readable
 def run(
     reviews: forms.Reviews,
     aspects: Annotated[
@@ -97,6 +100,7 @@ def _carry_out(run: Run, plan: RunPlan, title: str) -> dict[str, Any]:
         "project": str(plan.project_file),
     }
     show_summary("Report", places)
+    link_report(run.workspace, places["report"])
     return {**places, "aspects_from": aspects.origin, "train": trained, "analyze": analysed}
 
 

@@ -12,13 +12,17 @@ from absa_core.audit.corrections import Corrections
 from absa_core.errors import InputError
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_pipeline.flows import forms
+from absa_pipeline.flows.alerting import alert_of_crash, alerting
 from absa_pipeline.flows.checks import check_reviews
 from absa_pipeline.flows.project import DEFAULT_FILE, Project, read_project
 from absa_pipeline.flows.train import train_on
+from absa_pipeline.tasks.alerts import Alerts
 from absa_pipeline.tasks.artifacts import show_opinions, show_summary, show_table
 from absa_pipeline.tasks.cache.entries import prune
 from absa_pipeline.tasks.dataset import archived_reviews, read_inbox, refresh
+from absa_pipeline.tasks.report_link import link_report
 from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.tracking.registry import Registry
 from absa_pipeline.tasks.tracking.store import open_store
 from absa_pipeline.tasks.watching import tell
@@ -33,7 +37,9 @@ def _dated(kind: str) -> Callable[[], str]:
     return lambda: f"{kind} {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
 
 
-@flow(flow_run_name=_dated("score"), persist_result=False)
+@flow(flow_run_name=_dated("score"), persist_result=False, on_crashed=[alert_of_crash])
+@alerting
+@readable
 def score(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> dict[str, Any]:
     """Score the inbox's new and changed reviews with the champion, and renew the report."""
     plan = read_project(project)
@@ -49,10 +55,14 @@ def score(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> d
         facts = {it: result[it] for it in ("model", "dataset", "report")}
         show_summary("Scoring", {"files read": len(result["read"]), **result["intake"], **facts})
         show_opinions(result["scored"]["opinions"])
+        url = link_report(run.workspace, result["report"])
+        Alerts(run.workspace, plan.name, plan.notify).flags(url)
         return result | run.as_json()
 
 
-@flow(flow_run_name=_dated("retrain"), persist_result=False)
+@flow(flow_run_name=_dated("retrain"), persist_result=False, on_crashed=[alert_of_crash])
+@alerting
+@readable
 def retrain(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> dict[str, Any]:
     """Train a challenger on all the reviews so far. If it passes the gate, rescore with it."""
     plan = read_project(project)
@@ -75,14 +85,20 @@ def _training_reviews(run: Run, plan: Project) -> Path:
     if plan.train_on:
         files = check_reviews(plan.train_on, options := plan.reading.options())
         return run.stage(ingest, files, options, read_forgotten(run.workspace)) / REVIEWS_FILE
+    return inbox_reviews(run, plan)
+
+
+def inbox_reviews(run: Run, plan: Project, whole: bool = False) -> Path:
+    """Take in the inbox's new files, and return all that the dataset holds as an ingested table."""
     _read_inbox(run, plan)
-    if reviews := archived_reviews(run, plan.name):
+    if reviews := archived_reviews(run, plan.name, whole):
         return reviews
-    raise InputError(f"There are no reviews to train on yet. Put an export in {plan.inbox}.")
+    raise InputError(f"There are no reviews yet. Put an export in {plan.inbox}.")
 
 
 def _read_inbox(run: Run, plan: Project) -> dict[str, Any]:
     options = plan.reading.options()
     result = read_inbox(run, plan.name, Path(plan.inbox), options, plan.settle_seconds)
     show_table("Files set aside", result["set_aside"])
+    Alerts(run.workspace, plan.name, plan.notify).set_aside(result["set_aside"])
     return result

@@ -23,11 +23,13 @@ from absa_pipeline.tasks.dataset import follow_champion
 from absa_pipeline.tasks.models import EVALUATION_FILE
 from absa_pipeline.tasks.register import GateInputs, audited_labels, register
 from absa_pipeline.tasks.run import Run, flow_run
+from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
 
 
 @flow(flow_run_name="train {name}", persist_result=False)
+@readable
 def train(
     reviews: forms.Reviews,
     aspects: forms.Aspects,

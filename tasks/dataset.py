@@ -96,11 +96,13 @@ def _is_taken(export: InboxFile, taken: dict[str, str]) -> bool:
     return False
 
 
-def archived_reviews(run: Run, name: str) -> Path | None:
+def archived_reviews(run: Run, name: str, whole: bool = False) -> Path | None:
     """The dataset's reviews as one ingested table, if it has any."""
     archive = Dataset(run.workspace.dataset(name)).archive
     with run.workspace.lock(f"dataset-{name}"):
-        return run.stage(collect, archive.folder) / REVIEWS_FILE if archive.blocks() else None
+        return (
+            run.stage(collect, archive.folder, whole) / REVIEWS_FILE if archive.blocks() else None
+        )
 
 
 def refresh(run: Run, name: str, by: str | None = None) -> dict[str, Any]:

@@ -56,12 +56,12 @@ def registry_of(root):
         yield Registry(store)
 
 
-def eventually(condition, seconds=120):
+def eventually(condition, seconds=120, pause=0.1):
     """Return the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.1)
+        time.sleep(pause)
     return value
 
 

@@ -95,15 +95,17 @@ class Archive:
             yield block, originals.slice(start, count)
             start += count
 
-    def export(self, out: Path) -> None:
+    def export(self, out: Path, whole: bool = False) -> None:
         """Write the reviews as one ingested table, for training.
 
-        Without their sources, so that a new export of the same reviews leaves it as it was.
+        Unless `whole`, without their sources and other columns, so that a new export of the same
+        reviews leaves it as it was.
         """
-        with atomic_file(out) as partial, pq.ParquetWriter(partial, REVIEWS) as writer:
+        schema = self.schema() if whole else REVIEWS
+        with atomic_file(out) as partial, pq.ParquetWriter(partial, schema) as writer:
             for block, originals in self.originals():
-                stored = read(block).drop_columns("source")
-                writer.write(as_reviews(stored, originals, REVIEWS))
+                stored = read(block).drop_columns([] if whole else "source")
+                writer.write(as_reviews(stored, originals, schema))
 
     def _index(self, columns: list[str]) -> pa.Table:
         empty = _STORED.empty_table().select(columns)

@@ -67,7 +67,7 @@ def prefect_server(
         "PREFECT_SERVER_DATABASE_CONNECTION_TIMEOUT": "60",
         "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING",
     }
-    module = ["absa_pipeline.flows.servers.prefect_server", host, str(port)]
+    module = ["absa_pipeline.flows.servers.prefect_server", host, str(port), str(workspace.root)]
     return child("The Prefect server", module, {**defaults, **variables}, log)
 
 

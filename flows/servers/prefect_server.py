@@ -1,14 +1,18 @@
-"""The Prefect server of a workspace. Run it as a module, with a host and a port."""
+"""The Prefect server of a workspace. Run it as a module, with host, port and workspace."""
 
 import gc
 import os
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import uvicorn
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
+
+from absa_pipeline.flows.servers.reports import with_reports
+from absa_pipeline.tasks.workspace.layout import Workspace
 
 
 def own_pages_only(app: ASGIApp) -> ASGIApp:
@@ -37,8 +41,11 @@ if __name__ == "__main__":
     gc.set_threshold(50_000)
     from prefect.server.api.server import create_app
 
-    host, port = sys.argv[1:]
-    server: ASGIApp = create_app(final=True)
-    if not os.environ.get("PREFECT_SERVER_API_AUTH_STRING"):
+    from absa_pipeline.flows.servers.patience import patient
+
+    host, port, root = sys.argv[1:]
+    password = os.environ.get("PREFECT_SERVER_API_AUTH_STRING", "")
+    server = with_reports(patient(create_app(final=True)), Workspace(Path(root)), password)
+    if not password:
         server = own_pages_only(server)
     uvicorn.run(server, host=host, port=int(port), log_level="warning", timeout_graceful_shutdown=2)

@@ -4,7 +4,9 @@ The deployments run in a process of their own, `absa_pipeline.deployments`.
 """
 
 import errno
+import json
 import os
+import re
 import signal
 import socket
 import time
@@ -15,7 +17,7 @@ from typing import Any
 from filelock import Timeout
 
 from absa_core.errors import InputError
-from absa_pipeline.flows.project import OFF, Project
+from absa_pipeline.flows.project import Project
 from absa_pipeline.flows.servers.children import LOOPBACK, Child, answers, child, prefect_server
 from absa_pipeline.flows.servers.connection import API_URL, explained_failures, past_proxies
 from absa_pipeline.flows.servers.session import (
@@ -27,7 +29,7 @@ from absa_pipeline.flows.servers.session import (
 )
 from absa_pipeline.tasks.environment import environment
 from absa_pipeline.tasks.watching import following, tell
-from absa_pipeline.tasks.workspace.layout import Workspace
+from absa_pipeline.tasks.workspace.layout import REPORTS_PATH, REPORTS_VARIABLE, Workspace
 
 PASSWORD_VARIABLE = "PREFECT_SERVER_API_AUTH_STRING"
 READY = "deployments are ready"
@@ -69,7 +71,7 @@ def serve(root: Path, project: Project, file: Path) -> dict[str, Any]:
                 stack.enter_context(environment(shared | past_proxies(project.host)))
                 stack.enter_context(announced(workspace, shared))
                 children.append(_start_deployments(stack, workspace, file))
-            _tell_ready(project, shared, workspace)
+            _tell_ready(shared, workspace)
             while True:
                 for running in children:
                     running.check()
@@ -125,6 +127,9 @@ def _start_prefect(
         )
         server.wait_until(lambda: answers(host, project.prefect_port, "/api/health"))
     shared["PREFECT_API_URL"] = f"http://{host}:{project.prefect_port}/api"
+    # A server that listens everywhere cannot know the name by which a browser reaches it.
+    origin = f"http://{host}:{project.prefect_port}" if host == project.host else ""
+    shared[REPORTS_VARIABLE] = origin + REPORTS_PATH
     if password := os.environ.get(PASSWORD_VARIABLE):
         shared["PREFECT_API_AUTH_STRING"] = password
     return server
@@ -159,19 +164,22 @@ def _start_deployments(stack: ExitStack, workspace: Workspace, file: Path) -> Ch
     variables = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO"}
     log = workspace.log("deployments")
     runner = stack.enter_context(child("The runner of the deployments", command, variables, log))
-    runner.wait_until(lambda: READY in log.read_text(errors="replace"))
+    runner.wait_until(lambda: bool(_schedules(workspace)))
     return runner
 
 
-def _tell_ready(project: Project, shared: dict[str, str], workspace: Workspace) -> None:
+def _schedules(workspace: Workspace) -> dict[str, str]:
+    """Those in force, as the runner says once it is ready."""
+    log = workspace.log("deployments").read_text(errors="replace")
+    return dict(json.loads(found[1])) if (found := re.search(f"{READY} (.*)\n", log)) else {}
+
+
+def _tell_ready(shared: dict[str, str], workspace: Workspace) -> None:
     if api := shared.get("PREFECT_API_URL"):
         tell(f"Prefect UI: {api.removesuffix('/api')}")
     if ui := shared.get("ABSA_MLFLOW_UI"):
         tell(f"MLflow UI:  {ui}")
-    for name, cron in project.schedules:
-        tell(
-            f"{name + ':':11} "
-            + ("by hand only" if cron == OFF else f"{cron} ({project.timezone})")
-        )
+    for name, words in _schedules(workspace).items():
+        tell(f"{name + ':':11} {words}")
     tell(f"Logs:       {workspace.log('deployments').parent}")
     tell("serving; Ctrl-C stops")

@@ -22,7 +22,7 @@ from absa_pipeline.flows.servers.connection import (
 )
 from absa_pipeline.tasks.environment import environment
 from absa_pipeline.tasks.watching import following, watched_by
-from absa_pipeline.tasks.workspace.layout import Workspace
+from absa_pipeline.tasks.workspace.layout import REPORTS_PATH, REPORTS_VARIABLE, Workspace
 
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "true",
@@ -100,7 +100,10 @@ def _servers(workspace: Workspace) -> dict[str, str]:
     if API_URL in served and not os.environ.get(API_URL):
         return served | own | past_proxies(urlsplit(served[API_URL]).hostname or LOOPBACK)
     pages = {name: value for name, value in served.items() if name.startswith("ABSA_")}
-    return pages | ({API_URL: api} if (api := users_server()) else own)
+    if api := users_server():
+        return pages | {API_URL: api}
+    # A later `absa serve` shows these runs, on whatever port it then has.
+    return {REPORTS_VARIABLE: REPORTS_PATH} | pages | own
 
 
 def _served(workspace: Workspace) -> dict[str, str]:

@@ -21,7 +21,15 @@ from prefect.workers.process import ProcessWorker
 
 from absa_pipeline.flows.servers.children import LOOPBACK, free_port
 from tests import synthetic
-from tests.commands import COMMAND, absa, eventually, read_table, unconnected, write_export
+from tests.commands import (
+    COMMAND,
+    absa,
+    eventually,
+    read_table,
+    registry_of,
+    unconnected,
+    write_export,
+)
 
 
 @pytest.fixture
@@ -67,7 +75,7 @@ class Served:
                 "flow_runs", flows={"name": {"any_": [flow]}}, flow_runs={"state": states}
             )
 
-        return eventually(ended, 400)[0]
+        return eventually(ended, 400, pause=1)[0]
 
 
 @contextmanager
@@ -119,11 +127,32 @@ class TestServing:
         found = httpx.get(f"{served.mlflow}/api/2.0/mlflow/runs/get?run_id={run_id}", timeout=60)
         assert found.json()["run"]["info"]["status"] == "FINISHED"
 
+    @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+    def test_a_runs_report_opens_and_works_in_a_sandbox(self, served):
+        mine = {"id": {"any_": [served.finished_run("score")["id"]]}}
+        artifacts = served.find("artifacts", flow_runs=mine)
+        (link,) = (it["data"] for it in artifacts if it["description"] == "Report")
+        url = link.rstrip(")").partition("](")[2]
+        assert url.startswith(served.prefect)
+        assert httpx.get(url, headers={"Host": "other.test"}).status_code == 403
+        assert httpx.get(f"{served.prefect}/reports/..%2Fworkspace").status_code == 404
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+            page.route(lambda url: not url.startswith(served.prefect), lambda route: route.abort())
+            errors = []
+            page.on("pageerror", lambda error: errors.append(error))
+            page.set_default_timeout(120_000)
+            page.goto(url)
+            page.get_by_role("button", name="Search quotes").click()
+            expect(page.get_by_role("dialog")).to_be_visible()
+            assert (page.evaluate("origin"), errors) == ("null", [])
+
     def test_every_flow_has_a_described_form_and_retraining_is_weekly(self, served):
         found = {it["entrypoint"].rpartition(".")[2]: it for it in served.find("deployments")}
         assert set(found) == {"run", "train", "analyze", "evaluate", "score", "retrain"}
         weekly = found["retrain"]["schedules"][0]["schedule"]
         assert (weekly["cron"], weekly["timezone"]) == ("0 4 * * 0", "Asia/Tokyo")
+        assert "retrain:    0 4 * * 0 (Asia/Tokyo)" in (served.folder / "serve.log").read_text()
         for deployment in found.values():
             schema = deployment["parameter_openapi_schema"]
             groups = schema.get("definitions", {})
@@ -139,6 +168,8 @@ class TestServing:
     def test_a_run_starts_from_the_form(self, served):
         (deployment,) = served.find("deployments", flows={"name": {"any_": ["analyze"]}})
         out = served.folder / "from-form.csv"
+        # As `score` does, the form's default sets this aside.
+        (served.folder / "inbox" / "cut.xlsx").write_bytes(b"PK\x03\x04 cut short")
         with sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
             page.route(lambda url: not url.startswith(served.prefect), lambda route: route.abort())
@@ -150,6 +181,28 @@ class TestServing:
                 page.get_by_role("button", name="Submit").click()
         assert served.finished_run("analyze")["state_name"] == "Completed"
         assert pd.read_csv(out).row.nunique() == 40
+        assert set(pd.read_csv(out).source) == {"a.csv"}
+
+    def test_a_cancelled_run_is_no_crash_and_keeps_its_finished_stages(self, served, trained):
+        (deployment,) = served.find("deployments", flows={"name": {"any_": ["train"]}})
+        endless = {"recipe": "paper", "settings": ["topics.min_epoch_tokens=500000000"]}
+        asked = {"parameters": {"reviews": [str(trained.folder / "reviews.csv")], **endless}}
+        api = httpx.Client(base_url=f"{served.prefect}/api", timeout=60)
+        run = api.post(f"deployments/{deployment['id']}/create_flow_run", json=asked).json()["id"]
+
+        def log():
+            lines = served.find("logs", logs={"flow_run_id": {"any_": [run]}})
+            return [it["message"] for it in lines]
+
+        eventually(lambda: "started embed" in log(), 400, pause=1)
+        api.post(f"flow_runs/{run}/set_state", json={"state": {"type": "CANCELLING"}})
+        eventually(lambda: api.get(f"flow_runs/{run}").json()["state_name"] == "Cancelled", pause=1)
+        assert not [line for line in log() if "Crash" in line]
+        with registry_of(served.folder / "workspace") as registry:
+            client = registry.store.client
+            experiment = client.get_experiment_by_name("absa-train").experiment_id
+            (logged,) = client.search_runs([experiment], f"tags.prefect_run = '{run}'")
+        assert (logged.info.status, "phrases.seconds" in logged.data.metrics) == ("KILLED", True)
 
     def test_other_commands_share_the_servers(self, served, trained):
         command = [
@@ -187,6 +240,9 @@ def test_a_password_guards_the_server_and_a_teams_servers_are_used(trained, tmp_
     ) as ours:
         url = f"{ours.prefect}/api/deployments/filter"
         assert httpx.post(url).status_code == 401
+        report = f"{ours.prefect}/reports/{'0' * 32}"
+        asked = [httpx.get(report, auth=it) for it in (None, ("ops", "no"), ("ops", "pw"))]
+        assert [it.status_code for it in asked] == [401, 401, 404]
         env = {
             "PREFECT_API_URL": f"{ours.prefect}/api",
             "PREFECT_API_AUTH_STRING": "ops:pw",
