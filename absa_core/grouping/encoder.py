@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import try_to_load_from_cache
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
@@ -18,20 +17,9 @@ from absa_core.common.arrays import Floats, Ints, unit
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-REVISIONS = {
-    ENGLISH_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-    MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-}
-
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
 _MAX_TOKENS = 24
 _BATCH_TOKENS = 512
-
-
-def cached_folder(name: str) -> Path | None:
-    """Where the model's files are, if they are on this machine. Nothing is downloaded."""
-    paths = [try_to_load_from_cache(name, file, revision=REVISIONS[name]) for file in _FILES]
-    return Path(str(paths[0])).parent if all(isinstance(it, str) for it in paths) else None
 
 
 class SentenceEncoder:

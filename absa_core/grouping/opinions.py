@@ -17,6 +17,7 @@ from absa_core.grouping.languages import ENGLISH, language
 from absa_core.grouping.names import Namer, Phrases, join
 from absa_core.grouping.vectors import Vectors, embed
 from absa_core.grouping.wording import Wording, read_wordings
+from absa_core.networks import checkpoints
 from absa_core.records import POLARITIES
 
 COLUMNS = ["aspect", "sentiment", "reason", "opinion", "target", "vague", "also", "terms"]
@@ -81,7 +82,7 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
 
     english = (rows["language"] == ENGLISH).sum() >= MIN_ENGLISH * len(rows)
     encoder = encoders.ENGLISH_ENCODER if english else encoders.MULTILINGUAL_ENCODER
-    folder = encoders.cached_folder(encoder)
+    folder = checkpoints.downloaded(encoder)
     space = _Space.of(rows, wordings, folder)
 
     found: dict[tuple[str, str, str], tuple[int, _Name]] = {}

@@ -59,16 +59,29 @@ def fetch(name: str) -> Path:
     return folder
 
 
-def _snapshot(name: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+def downloaded(name: str) -> Path | None:
+    """The folder of a model of the hub, if it is on this machine. The hub is not asked."""
+    from huggingface_hub import try_to_load_from_cache
 
+    repository, revision = _pinned(name)
+    config = try_to_load_from_cache(repository, "config.json", revision=revision)
+    whole = isinstance(config, str) and not _lacking(Path(config).parent)
+    return Path(str(config)).parent if whole else None
+
+
+def _pinned(name: str) -> tuple[str, str | None]:
     repository, _, asked = name.partition("@")
-    revision = asked or REVISIONS.get(repository)
+    return repository, asked or REVISIONS.get(repository)
+
+
+def _snapshot(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    repository, revision = _pinned(name)
     try:
-        config = try_to_load_from_cache(repository, "config.json", revision=revision)
-        if isinstance(config, str) and not _lacking(Path(config).parent):
-            return Path(config).parent
-        return Path(snapshot_download(repository, revision=revision, allow_patterns=_WANTED))
+        return downloaded(name) or Path(
+            snapshot_download(repository, revision=revision, allow_patterns=_WANTED)
+        )
     except Exception as error:  # The hub's client raises those of its HTTP library too.
         cause = str(error).partition("\n")[0]
         raise InputError(

@@ -1,12 +1,13 @@
 import pytest
 
 from absa_core.grouping import encoder
+from absa_core.networks import checkpoints
 from tests.grouping.said import HAS_ENCODER
 
 
 @pytest.fixture
 def no_encoder(monkeypatch):
-    monkeypatch.setattr(encoder, "cached_folder", lambda name: None)
+    monkeypatch.setattr(checkpoints, "downloaded", lambda name: None)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from scipy import sparse
 
 from absa_core.common.arrays import unit
 from absa_core.grouping import clusters, encoder
+from absa_core.networks import checkpoints
 from absa_core.grouping.spelling import corrections
 from absa_core.report.summary import summarize
 from tests.grouping.said import reasons_of, reviews_of, said
@@ -153,7 +154,7 @@ def test_a_name_is_kept_while_it_is_still_said(no_encoder):
 def test_the_encoder_agrees_with_transformers(with_encoder):
     from transformers import AutoModel, AutoTokenizer
 
-    folder = encoder.cached_folder(encoder.ENGLISH_ENCODER)
+    folder = checkpoints.downloaded(encoder.ENGLISH_ENCODER)
     texts = ["rude", "kept dropping", "charged my card twice", "cold"]
     tokens, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
     states = [model(**tokens(it, return_tensors="pt")).last_hidden_state[0] for it in texts]

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from absa_core.grouping import encoder
+from absa_core.networks import checkpoints
 from absa_core.report.page import write_report
 from absa_core.report.reasons.rises import find_rises
 from absa_core.report.summary import summarize
@@ -17,7 +18,7 @@ from tests.opinion_tables import table_of
 
 @pytest.fixture(autouse=True)
 def no_encoder(monkeypatch):
-    monkeypatch.setattr(encoder, "cached_folder", lambda name: None)
+    monkeypatch.setattr(checkpoints, "downloaded", lambda name: None)
 
 
 def month(number, counts):
