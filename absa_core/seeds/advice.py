@@ -9,15 +9,21 @@ import numpy as np
 import pyarrow as pa
 
 from absa_core.common.arrays import Floats, unit
+from absa_core.common.progress import Progress, no_progress, part_of
 from absa_core.config import Settings
+from absa_core.grouping.languages import ENGLISH, language
 from absa_core.records import Seeds
-from absa_core.seeds.word_space import MIN_COUNT, WordSpace
+from absa_core.seeds.found import Found
+from absa_core.seeds.word_space import WordSpace
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
 from absa_core.text.things import singular
 from absa_core.text.tokens import words_of
 
 SUGGESTIONS = 5
+RARE = 5
+"""A word with fewer uses may be a slip."""
+
 NEAR = 0.2
 """The least cosine between a suggestion and its aspect."""
 
@@ -44,26 +50,37 @@ class Suggestion:
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """By name: the seeds of each aspect (its name first) and sentiment, and words worth adding."""
+    """By name: the seeds of each aspect (its name first) and sentiment, and words worth adding.
+
+    `found` is what a preview of `sentences` sentences gives each aspect, and `unlisted` has the
+    reasons of its complaints that fit none. The recipe `paper` makes no preview.
+    """
 
     reviews: int
     aspects: dict[str, list[Seed]]
     sentiments: dict[str, list[Seed]]
     suggestions: dict[str, list[Suggestion]]
+    sentences: int
+    found: dict[str, Found]
+    unlisted: list[str]
 
     def added_to(self, seeds: Seeds) -> Seeds:
         aspects = {
             name: (*words, *(it.word for it in self.suggestions[name]))
             for name, words in seeds.aspects.items()
         }
-        return Seeds(aspects, seeds.sentiments)
+        return replace(seeds, aspects=aspects)
 
 
-def advise(reviews: pa.Table, seeds: Seeds, settings: Settings) -> Advice:
+def advise(
+    reviews: pa.Table, seeds: Seeds, settings: Settings, progress: Progress = no_progress
+) -> Advice:
     listed = {name: (name, *words) for name, words in seeds.aspects.items()}
     every = [word for words in (*listed.values(), *seeds.sentiments.values()) for word in words]
     terms = {word: " ".join(words_of(word)) for word in every}
-    space = WordSpace.of(reviews, settings, [term for term in terms.values() if term])
+    asked = [*filter(None, terms.values()), *seeds.about.values()]
+    space = WordSpace.of(reviews, settings, asked, part_of(progress, 0, 0.85))
+    previewed = space.preview.findings(seeds.described()) if space.preview else {}
     usage = _Usage(space.corpus)
     found = {it: Seed(it, usage.reviews(term), usage.respelled(term)) for it, term in terms.items()}
     groups: Groups = {}
@@ -72,9 +89,19 @@ def advise(reviews: pa.Table, seeds: Seeds, settings: Settings) -> Advice:
             counts = found[word].reviews or word == name
             if counts and terms[word] in space.seeds and not found[word].did_you_mean:
                 groups.setdefault(name, {})[word] = space.seeds[terms[word]]
-        if not any(found[word].reviews for word in words):
+        if seeds.about.get(name) in space.seeds:
+            # The description speaks for the name, which then cannot be taken for a stray.
+            own = groups.setdefault(name, {})
+            own[name] = unit(own.get(name, 0) + space.seeds[seeds.about[name]])
+        if name in previewed and not previewed[name].opinions:
+            warnings.warn(f"The preview found no opinion on the aspect {name!r}.", stacklevel=2)
+        elif not previewed and not any(found[word].reviews for word in words):
             warnings.warn(f"No review holds a seed of the aspect {name!r}.", stacklevel=2)
-    strays = _remove_strays(groups)
+    # Where a word is seldom judged, its place says little of these reviews.
+    placed = {singular(it) for it, n in zip(space.terms, space.counts, strict=True) if n >= RARE}
+    strays = {
+        word: it for word, it in _remove_strays(groups).items() if singular(terms[word]) in placed
+    }
     suggested = _suggestions(space, groups, terms.values())
     return Advice(
         reviews=len(np.unique(space.corpus.reviews)),
@@ -87,6 +114,9 @@ def advise(reviews: pa.Table, seeds: Seeds, settings: Settings) -> Advice:
             name: [Suggestion(term, usage.reviews(term)) for term in suggested.get(name, [])]
             for name in listed
         },
+        sentences=len(space.preview.sample) if space.preview else 0,
+        found={name: it for name, it in previewed.items() if name},
+        unlisted=previewed[""].reasons if previewed else [],
     )
 
 
@@ -100,7 +130,7 @@ def _remove_strays(groups: Groups) -> dict[str, str]:
     The worst goes first, since one stray seed makes the words like it look stray too.
     """
     strays: dict[str, str] = {}
-    while True:
+    while groups:
         names = list(groups)
         centres = np.array([_centre(group.values()) for group in groups.values()])
         pulls = []
@@ -113,30 +143,32 @@ def _remove_strays(groups: Groups) -> dict[str, str]:
                 if (lead := nearness.max() - nearness[own]) >= MIN_LEAD:
                     pulls.append((lead, name, word, names[nearness.argmax()]))
         if not pulls:
-            return strays
+            break
         _, name, word, other = max(pulls)
         strays[word] = other
         del groups[name][word]
+    return strays
 
 
 def _suggestions(space: WordSpace, groups: Groups, taken: Iterable[str]) -> dict[str, list[str]]:
-    """Frequent things that lie near one aspect's seeds and far from the others'."""
+    """Frequent terms that lie near one aspect's seeds and far from the others'."""
     if not groups:
         return {}
     nearness = space.vectors @ np.stack([_centre(it.values()) for it in groups.values()]).T
-    # A plural of a seed, or a phrase around one, finds little that the seed does not.
-    used = {singular(term) for term in taken}
+    # Another form of a seed, or a phrase around one, finds little that the seed does not.
+    stem = language(ENGLISH).stem
+    used = set(map(stem, taken))
     suggestions: dict[str, list[str]] = {name: [] for name in groups}
     for column, words in enumerate(suggestions.values()):
         near = nearness[:, column]
         lead = near - np.delete(nearness, column, axis=1).max(axis=1, initial=0)
         ranked = np.argsort(-(near + lead) * np.log(space.counts), kind="stable")
         for at in ranked[((near >= NEAR) & (lead >= MIN_LEAD))[ranked]]:
-            term = space.things[at]
-            stems = {singular(it) for it in (term, *term.split(" "))}
+            term = space.terms[at]
+            stems = set(map(stem, (term, *term.split(" "))))
             if len(words) < SUGGESTIONS and used.isdisjoint(stems):
                 words.append(term)
-                used.add(singular(term))
+                used.add(stem(term))
     return suggestions
 
 
@@ -165,9 +197,9 @@ class _Usage:
 
     def _commoner(self, word: str) -> str:
         count = self._counts.get(word, 0)
-        if count >= max(MIN_COUNT, len(self._sentences) // 50_000):
+        if count >= max(RARE, len(self._sentences) // 50_000):
             return word
-        enough = max(MIN_COUNT, 10 * count)
+        enough = max(RARE, 10 * count)
         common = [it for it, n in self._counts.items() if n >= enough and it[0] == word[:1]]
         # A function word is never the seed that was meant.
         common = list(filter(english.is_content, common))

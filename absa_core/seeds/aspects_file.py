@@ -15,8 +15,9 @@ TEMPLATES = {
 }
 
 _HEADER = """\
-# Each aspect's name is a seed too. Seeds are things that reviewers name, not opinions of them.
-# Rename, merge or drop aspects, then check the seeds with `absa seeds`.
+# An aspect is a thing (food) or a quality (speed). `about` says in a sentence what belongs to it.
+# Seeds are words that reviewers use for it and for no other aspect; its name is one too.
+# Rename, merge or drop aspects, then check them with `absa seeds`.
 """
 
 

@@ -24,7 +24,7 @@ def propose(job: Job, reviews: Path, settings: Settings) -> Report:
 
     table = pq.read_table(reviews)
     try:
-        seeds = propose_aspects(table, _ASPECTS, settings)
+        seeds = propose_aspects(table, _ASPECTS, settings, job.progress).seeds
         origin = "were proposed from the reviews"
     except InputError as error:
         cause = str(error).partition(". ")[0].rstrip(".")

@@ -20,6 +20,13 @@ def singular(term: str) -> str:
     return re.sub(r"(?<=..)(?:ie|y)$|(?<=ss|sh|ch|.x)e$", "", re.sub(r"(?<=\w\w[^s])s$", "", term))
 
 
+_VAGUE_KEYS = frozenset(map(singular, _VAGUE.split()))
+
+
+def is_everyday(term: str) -> bool:
+    return singular(term) in _VAGUE_KEYS
+
+
 def find_things(
     sentences: Ragged, vocabulary: Vocabulary, min_count: int, vectors: Floats | None = None
 ) -> Ints:
@@ -30,7 +37,6 @@ def find_things(
     if vectors is None:
         vectors = np.zeros((len(vocabulary), 1), np.float32)
     is_noun = word_classes(sentences, vocabulary, vectors)[:, NOUN] >= _MIN_NOUN_SHARE
-    vague = set(map(singular, _VAGUE.split()))
     nouns = np.flatnonzero(is_noun & (counts >= min_count))
-    things = np.array([it for it in nouns if singular(vocabulary.terms[it]) not in vague], int)
+    things = np.array([it for it in nouns if not is_everyday(vocabulary.terms[it])], int)
     return things[np.argsort(-counts[things], kind="stable")]

@@ -4,8 +4,8 @@ from scipy import sparse
 
 from absa_core.common.arrays import unit
 from absa_core.grouping import clusters, encoder
-from absa_core.networks import checkpoints
 from absa_core.grouping.spelling import corrections
+from absa_core.networks import checkpoints
 from absa_core.report.summary import summarize
 from tests.grouping.said import reasons_of, reviews_of, said
 from tests.opinion_tables import table_of

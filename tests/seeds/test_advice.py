@@ -115,5 +115,8 @@ def test_init_says_what_it_needs(tmp_path, capsys):
     out = ["--out", str(tmp_path / "aspects.yaml")]
     assert main(["init", *out]) == 2
     assert "restaurant" in capsys.readouterr().err
-    assert main(["init", str(synthetic.write_reviews(tmp_path / "few.csv", 3)), *out]) == 2
+    few = ["init", str(synthetic.write_reviews(tmp_path / "few.csv", 3)), *out]
+    assert main([*few, "--recipe", "paper"]) == 2
     assert "at least 2,000" in capsys.readouterr().err
+    assert main(few) == 2
+    assert "too few to propose" in capsys.readouterr().err

@@ -1,9 +1,14 @@
 """The flags of every command that reads reviews."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
+from dataclasses import asdict, fields
+from typing import TYPE_CHECKING
 
 from absa_core.readers.options import ReadOptions
+from absa_pipeline.tasks.watching import following
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -29,3 +34,12 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
 
 def read_options(args: Namespace) -> ReadOptions:
     return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})
+
+
+def read_watched(args: Namespace) -> "pa.Table":
+    """The reviews that `args.reviews` names, read while the watchers are told of it."""
+    options = read_options(args)
+    with following("read"):
+        from absa_core.readers.reviews.api import read_reviews
+
+        return read_reviews(args.reviews, **asdict(options))

@@ -1,6 +1,7 @@
-"""Check seed words against the reviews before training, and suggest more."""
+"""Check the aspects against the reviews before training, and suggest more seeds."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from rich.table import Column, Table
 from absa_core.config import DEFAULT_RECIPE, RECIPES, Settings
 from absa_core.readers.aspects import read_seeds
 from absa_core.seeds.aspects_file import check_free, write_aspects
-from absa_pipeline.flows.cli.commands._reading import add_reading_arguments, read_options
-from absa_pipeline.flows.cli.terminal import plain
+from absa_pipeline.flows.cli.commands._reading import add_reading_arguments, read_watched
+from absa_pipeline.flows.cli.terminal import TerminalWatcher, plain
+from absa_pipeline.tasks.watching import following, watched_by
 
 _RARE = 5
 
@@ -28,14 +30,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> dict[str, Any]:
-    seeds, options = read_seeds(args.aspects), read_options(args)
+    seeds = read_seeds(args.aspects)
     if args.out:
         check_free(args.out, args.force)
 
-    from absa_core.readers.reviews.api import read_reviews
-    from absa_core.seeds.advice import advise
+    with watched_by(TerminalWatcher()):
+        reviews = read_watched(args)
+        with following("check") as progress:
+            from absa_core.seeds.advice import advise
 
-    advice = advise(read_reviews(args.reviews, **asdict(options)), seeds, Settings.of(args.recipe))
+            advice = advise(reviews, seeds, Settings.of(args.recipe), progress)
     if args.out:
         write_aspects(advice.added_to(seeds), args.out)
     return {**asdict(advice), "out": args.out and str(args.out)}
@@ -50,13 +54,23 @@ def show(result: dict[str, Any], console: Console) -> None:
                 cells = "" if number else name, seed["word"], f"{seed['reviews']:,}", _note(seed)
                 table.add_row(*map(plain, cells))
     console.print(table)
-    lines = ["", "Worth adding, with the number of reviews that use each:"]
+    lines = [*_preview(result), "", "Worth adding, with the number of reviews that use each:"]
     for name, words in result["suggestions"].items():
         listed = ", ".join(f"{it['word']} ({it['reviews']:,})" for it in words)
         lines.append(f"  {name}: {listed or 'nothing found'}")
     if result["out"]:
         lines.append(f"Wrote {result['out']} with these added. Read it before training.")
     console.print(plain("\n".join(lines)), soft_wrap=True)
+
+
+def _preview(result: dict[str, Any]) -> Iterator[str]:
+    if result["found"]:
+        yield f"\nOpinions in {result['sentences']:,} sentences, at a first look without training:"
+    for name, found in result["found"].items():
+        reasons = f" ({', '.join(found['reasons'])})" if found["reasons"] else ""
+        yield f"  {name}: {found['opinions']:,}{reasons}"
+    if result["unlisted"]:
+        yield f"Complaints that fit no aspect: {', '.join(result['unlisted'])}"
 
 
 def _note(seed: dict[str, Any]) -> str:
