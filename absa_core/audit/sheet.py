@@ -21,6 +21,7 @@ from absa_core.records import SENTIMENTS
 from absa_core.storage.atomic import atomic_file
 from absa_core.writers.output import write_table
 
+SHEET_SUFFIXES = (".xlsx", ".csv")
 INSTRUCTIONS = (
     "If the model's answer is right, put yes under `correct`.",
     f"If not, fill in the right `aspect` (or `{NO_ASPECT}`), the right `sentiment`, or both.",
@@ -45,9 +46,9 @@ def read_sheet(path: Path) -> list[Checked]:
     return sentences
 
 
-def check_sheet_path(path: Path) -> None:
-    if path.suffix.lower() not in (".xlsx", ".csv"):
-        raise InputError(f"Cannot write the sheet {path}. End its name in .xlsx or .csv.")
+def check_sheet_path(path: Path, suffixes: Sequence[str] = SHEET_SUFFIXES) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"Cannot write {path}. End its name in one of {', '.join(suffixes)}.")
     if path.exists():
         raise InputError(f"{path} exists, and may hold checked rows. Choose another name.")
 

@@ -1,6 +1,6 @@
-"""Draw a spreadsheet of sentences to check, or keep a filled-in one as corrections.
+"""Draw sentences to check, as a web page or a spreadsheet, or keep checked ones as corrections.
 
-The sheet's `measure` part is random, for `absa evaluate` and the promotion gate. Its `teach`
+The `measure` part is random, for `absa evaluate` and the promotion gate. Its `teach`
 part is what the model is unsure of, for `absa train --labels`.
 """
 
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
+from absa_core.errors import InputError
 from absa_pipeline.flows.cli.terminal import plain
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME, Workspace
 
@@ -25,7 +26,8 @@ def configure(parser: ArgumentParser) -> None:
     either("--keep", type=Path, metavar="SHEET", help="keep a filled-in sheet in the workspace")
     add = parser.add_argument
     add("--name", default=DEFAULT_MODEL_NAME, help="the model's name (default: %(default)s)")
-    add("--out", type=Path, default="audit.xlsx", metavar="FILE", help=".xlsx or .csv")
+    add("--out", type=Path, default="audit.xlsx", metavar="FILE", help=".html, .xlsx or .csv")
+    add("--blind", action="store_true", help="on the page, hide the model's answers to measure")
     add("--measure", type=int, default=200, metavar="N", help="random sentences (default: 200)")
     add("--teach", type=int, default=200, metavar="N", help="uncertain sentences (default: 200)")
     add("--seed", type=int, default=0, metavar="N", help="of the random draw (default: 0)")
@@ -40,19 +42,28 @@ def run(args: Namespace) -> dict[str, Any]:
 
 def _draw(args: Namespace, corrections: "Corrections") -> dict[str, Any]:
     from absa_core.audit.drawing import draw_audit
-    from absa_core.audit.sheet import check_sheet_path, write_sheet
+    from absa_core.audit.page import PAGE_SUFFIXES, saved_name, write_page
+    from absa_core.audit.sheet import SHEET_SUFFIXES, check_sheet_path, write_sheet
     from absa_core.report.source import as_opinions
     from absa_core.storage.schemas import read_provenance
 
-    check_sheet_path(args.out)
+    check_sheet_path(args.out, (*PAGE_SUFFIXES, *SHEET_SUFFIXES))
+    is_page = args.out.suffix.lower() in PAGE_SUFFIXES
+    if args.blind and not is_page:
+        raise InputError("--blind is for a page: end --out in .html. In a sheet, hide two columns.")
     opinions = as_opinions(args.opinions)
     sheet = draw_audit(
         opinions, measure=args.measure, teach=args.teach, seed=args.seed, checked=corrections.read()
     )
     found = sorted(opinions["aspect"].unique().drop_null().to_pylist())
-    write_sheet(sheet, read_provenance(opinions.schema).get("aspects", found), args.out)
+    aspects = read_provenance(opinions.schema).get("aspects", found)
+    if is_page:
+        write_page(sheet, opinions, aspects, args.out, blind=args.blind)
+    else:
+        write_sheet(sheet, aspects, args.out)
     drawn = Counter(sheet.drop_duplicates("text")["part"])
-    return {"out": str(args.out), "measure": drawn["measure"], "teach": drawn["teach"]}
+    places = {"out": str(args.out), "saves": saved_name(args.out) if is_page else None}
+    return places | {"measure": drawn["measure"], "teach": drawn["teach"]}
 
 
 def _keep(sheet: Path, corrections: "Corrections") -> dict[str, Any]:
@@ -70,13 +81,13 @@ def show(result: dict[str, Any], console: Console) -> None:
     if "kept_in" in result:
         lines = [f"{result['kept_in']} now holds {parts}."]
     else:
-        sheet = shlex.quote(result["out"])
+        checked = shlex.quote(result["saves"] or result["out"])
+        on_page = ["Open it in a browser, check the sentences, and press S to save."]
         lines = [
             f"Wrote {result['out']}: {parts}.",
-            *INSTRUCTIONS,
-            "Then:",
-            f"  absa evaluate {sheet} --model MODEL",
-            f"  absa train REVIEWS --aspects FILE --labels {sheet}",
-            f"  absa audit --keep {sheet} --name NAME",
+            *(on_page if result["saves"] else INSTRUCTIONS),
+            "Then, to measure the model, or to teach it and see what that gained:",
+            f"  absa evaluate {checked} --model MODEL",
+            f"  absa learn {checked} REVIEWS --aspects FILE",
         ]
     console.print(plain("\n".join(lines)), soft_wrap=True)
