@@ -34,6 +34,6 @@ def evaluate(
         show_scores(evaluation)
         return {
             **{it: found.provenance[it] for it in ("model", "model_version")},
-            **{it: evaluation[it] for it in ("kind", "count", "scores", "confusions")},
+            **{it: evaluation[it] for it in ("kind", "count", "scores", "confusions", "by_aspect")},
             **run.as_json(),
         }

@@ -26,6 +26,7 @@ from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.watching import tell
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
+from absa_pipeline.tasks.workspace.trainings import Output, remember_output, remember_training
 
 
 @flow(name="run", flow_run_name="run into {out}", persist_result=False)
@@ -83,7 +84,7 @@ def _carry_out(run: Run, plan: RunPlan, title: str) -> dict[str, Any]:
     aspects = plan.aspects or _proposal(run, plan, reviews)
     aspects.write()
     tell(f"using {aspects.file} ({aspects.origin})")
-    trained = train_on(run, reviews, plan.training(aspects.file))
+    trained = train_on(run, reviews, plan.training(aspects.file), corrections=True)
     # The report is on these aspects, even where the gate keeps another version as champion.
     analysed = analyze_with(
         run, find_model(run, trained["uri"]), plan.files, ingested, plan.opinions
@@ -93,6 +94,8 @@ def _carry_out(run: Run, plan: RunPlan, title: str) -> dict[str, Any]:
     with atomic_file(plan.report) as partial:
         shutil.copyfile(page, partial)
     leave_project(plan, aspects.file)
+    remember_training(run.workspace, trained, **plan.train_arguments(aspects.file))
+    remember_output(run.workspace, project.name, Output(str(plan.report.parent), project.by, title))
     places = {
         "report": str(plan.report),
         "opinions": str(plan.opinions),

@@ -42,6 +42,12 @@ class RunPlan:
     def training(self, aspects: Path) -> Training:
         return self.project.model_copy(update={"aspects": str(aspects)}).training()
 
+    def train_arguments(self, aspects: Path) -> dict[str, Any]:
+        """What the flow `train` needs to make the same model."""
+        same = {"recipe", "eval", "labels", "targets", "vectors", "seed", "threads", "device"}
+        given = {"reviews": self.files, "aspects": aspects, "settings": self.project.changes}
+        return given | self.project.model_dump(include=same | {"reading"})
+
 
 def plan_run(
     reviews: list[str],

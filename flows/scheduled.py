@@ -1,14 +1,12 @@
 """The flows that run unattended. They read the project file afresh each time."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from prefect import flow
 
-from absa_core.audit.corrections import Corrections
 from absa_core.errors import InputError
 from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
 from absa_pipeline.flows import forms
@@ -28,6 +26,7 @@ from absa_pipeline.tasks.tracking.store import open_store
 from absa_pipeline.tasks.watching import tell
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import Workspace
+from absa_pipeline.tasks.workspace.trainings import remember_training
 from absa_pipeline.tasks.workspace.upkeep import needed_cache
 
 STALE_CACHE_SECONDS = 14 * 24 * 3600
@@ -70,9 +69,8 @@ def retrain(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") ->
     with flow_run(
         "train", plan.name, threads=plan.threads or None, device=plan.device, dask=dask or plan.dask
     ) as run:
-        taught = Corrections(run.workspace.corrections(plan.name)).path("teach")
-        training = replace(training, labels=training.labels or taught)
-        result = train_on(run, _training_reviews(run, plan), training)
+        result = train_on(run, _training_reviews(run, plan), training, corrections=True)
+        remember_training(run.workspace, result, project=Path(project).expanduser().absolute())
         needed = needed_cache(run.registry)
     # A year of weekly trainings would otherwise fill the disk.
     with run.workspace.alone(wait=False) as alone:

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from prefect import flow
 from pydantic import Field
 
+from absa_core.audit.corrections import Corrections
+from absa_core.audit.stage import with_corrections
 from absa_core.config import DEFAULT_RECIPE
 from absa_core.evaluation.stage import evaluated
 from absa_core.inference.examples import examples, read_examples
@@ -26,6 +28,7 @@ from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.run_page import readable
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
+from absa_pipeline.tasks.workspace.trainings import remember_training
 
 
 @flow(flow_run_name="train {name}", persist_result=False)
@@ -46,6 +49,9 @@ def train(
     device: forms.Device = "auto",
     dask: forms.Dask = "",
     reading: forms.Reading = forms.AS_FOUND,
+    corrections: Annotated[
+        bool, Field(description="Learn from the audit's part `teach` too.")
+    ] = False,
 ) -> dict[str, Any]:
     """Train a model on reviews and seed words, and register it."""
     files = check_reviews(reviews, reading.options())
@@ -57,10 +63,19 @@ def train(
     with flow_run("train", name, threads=threads or None, device=device, dask=dask) as run:
         run.log.params({"reviews": [file.name for file in files]})
         ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
-        return train_on(run, ingested / REVIEWS_FILE, training)
+        result = train_on(run, ingested / REVIEWS_FILE, training, corrections=corrections)
+        inputs = ("eval", "labels", "targets", "vectors")
+        remember_training(
+            run.workspace, result, reviews=files, aspects=Path(aspects).expanduser().absolute(),
+            recipe=recipe, settings=settings, seed=seed, threads=threads, device=device,
+            reading=reading.model_dump(), **{it: getattr(training, it) or "" for it in inputs},
+        )  # fmt: skip
+        return result
 
 
-def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
+def train_on(run: Run, reviews: Path, training: Training, *, corrections: bool) -> dict[str, Any]:
+    kept = Corrections(run.workspace.corrections(training.name))
+    labels = with_corrections(run.stage, training.labels, kept) if corrections else training.labels
     package = run_stages(
         run.stage,
         reviews,
@@ -69,7 +84,7 @@ def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
         seed=training.seed,
         vectors=training.vectors,
         targets=training.targets,
-        labels=training.labels,
+        labels=labels,
     )
     folder = package / "model"
     manifest = read_manifest(folder)
@@ -85,6 +100,8 @@ def train_on(run: Run, reviews: Path, training: Training) -> dict[str, Any]:
     )
     return {
         **registered,
+        "measured_on": str(labelled) if labelled else None,
+        "by_aspect": evaluation and evaluation["by_aspect"],
         "out": str(training.out) if training.out else None,
         "topic_words": manifest["topic_words"],
         "profile": manifest["profile"],

@@ -40,7 +40,7 @@ class FoundModel:
             "model": self.version.uri if self.version else self.folder.name,
             "model_version": self.manifest["model_version"],
             "aspects": list(self.manifest["seeds"]["aspects"]),
-            "evaluation": self.evaluation and {**self.evaluation, "correct": {}},
+            "evaluation": self.evaluation and {**self.evaluation, "correct": {}, "by_aspect": {}},
         }
 
 

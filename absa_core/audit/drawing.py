@@ -1,4 +1,4 @@
-"""Draw the sentences of an audit: a random part to measure, an uncertain part to teach."""
+"""Draw the sentences of an audit: a random part to measure, an informative part to teach."""
 
 import warnings
 from collections.abc import Collection
@@ -8,14 +8,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from absa_core.audit.informative import most_informative
 from absa_core.errors import InputError
 from absa_core.readers.labels.audit_sheet import COLUMNS, NO_ASPECT, sentence_key
-
-TEACHING_WORDS = (3, 60)
-"""A shorter sentence teaches little, and a longer one is slow to check."""
-
-DOUBTFUL_POOL = 5
-"""Teaching sentences are drawn from this many times their number: the very least sure are alike."""
 
 
 def part_of(key: str) -> str:
@@ -49,7 +44,7 @@ def draw_audit(
     drawn = pd.concat(
         [
             sentences[for_measuring].head(measure).assign(part="measure"),
-            _doubtful(sentences[~for_measuring], teach).assign(part="teach"),
+            most_informative(sentences[~for_measuring], teach, seed).assign(part="teach"),
         ]
     )
     if len(drawn) < measure + teach:
@@ -63,15 +58,3 @@ def draw_audit(
     sheet = drawn[["part", "key", "sentence", "review_id"]].merge(answers, on="key")
     sheet = sheet.rename(columns={"sentence": "text"}).reindex(columns=list(COLUMNS))
     return sheet.astype("string").fillna("")
-
-
-def _doubtful(shuffled: pd.DataFrame, count: int) -> pd.DataFrame:
-    """Sentences that the model is unsure of, taking its answers in turn, "no aspect" among them."""
-    usable = shuffled[(shuffled["key"].str.count(" ") + 1).between(*TEACHING_WORDS)]
-    share_each = DOUBTFUL_POOL * count / max(usable["aspect"].nunique(), 1)
-    doubt_rank = usable.groupby("aspect")["sureness"].rank(method="first", na_option="bottom")
-    # Of a rare answer, only the less sure half is doubtful.
-    limit = (usable.groupby("aspect")["key"].transform("size") / 2).clip(upper=share_each)
-    is_sure = doubt_rank > limit
-    turns = pd.DataFrame({"sure": is_sure, "turn": usable.groupby(["aspect", is_sure]).cumcount()})
-    return usable.loc[turns.sort_values(["sure", "turn"]).index[:count]]

@@ -37,7 +37,8 @@ def read_sheet(path: Path) -> list[Checked]:
     if not sentences:
         raise InputError(f"No sentence is checked in {path}. {' '.join(INSTRUCTIONS)}")
     named = {str(label.aspect) for sentence in sentences for label in sentence.labels}
-    if strange := sorted(named - model_aspects(rows)):
+    # What the page saves can hold no slip, since nothing is typed there.
+    if path.suffix != ".jsonl" and (strange := sorted(named - model_aspects(rows))):
         warnings.warn(
             f"The model gives no sentence of {path} the aspect {', '.join(map(repr, strange))}. "
             "If that is a slip, correct it and keep the sheet again, or training will refuse it.",

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
+from absa_core.evaluation.by_aspect import Tally
+
 
 @dataclass(frozen=True, slots=True)
 class Score:
@@ -47,6 +49,7 @@ class Evaluation:
     correct: dict[str, list[bool]]
     outcomes: dict[str, list[list[int]]] = field(default_factory=dict)
     fingerprints: list[str] = field(default_factory=list)
+    by_aspect: dict[str, Tally] = field(default_factory=dict)
 
     @property
     def metrics(self) -> dict[str, float]:
@@ -65,4 +68,5 @@ class Evaluation:
             correct=stored["correct"],
             outcomes=stored.get("outcomes", {}),
             fingerprints=stored.get("fingerprints", []),
+            by_aspect=stored.get("by_aspect", {}),
         )

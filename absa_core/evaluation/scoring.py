@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from absa_core.errors import InputError
+from absa_core.evaluation.by_aspect import tally_by_aspect
 from absa_core.evaluation.metrics import class_scores
 from absa_core.evaluation.opinions import Found, score_opinions, score_spans
 from absa_core.evaluation.outcomes import count_outcomes, fingerprints
@@ -47,13 +48,17 @@ def evaluate(model: Scorable, labelled: LabelledSet) -> Evaluation:
     items = _in_models_spelling(labelled.texts, model.aspects)
     gold, found = [item.labels for item in items], _found_by_text(model.analyze(texts), len(texts))
     analysed = score_opinions(gold, found)
+    tallies = tally_by_aspect(gold, [[it.label for it in row] for row in found], model.aspects)
     if labelled.kind == "opinions":
         outcomes = count_outcomes(gold, found, model.aspects)
-        return replace(analysed, outcomes=outcomes, fingerprints=fingerprints(texts))
+        return replace(
+            analysed, outcomes=outcomes, fingerprints=fingerprints(texts), by_aspect=tallies
+        )
     scored = score_sentences(items, model.classify(texts).to_pydict())
     task = "aspect_sentiment"
     return replace(
         scored,
+        by_aspect=tallies,
         scores={k: v for k, v in analysed.scores.items() if k.startswith(task)} | scored.scores,
         correct={k: v for k, v in analysed.correct.items() if k == task} | scored.correct,
     )

@@ -215,7 +215,9 @@ class Registry:
 
     def note_evaluation(self, version: Version, evaluation: Mapping[str, Any]) -> None:
         """Keep the scores. The per-item results, too long for a tag, stay with the run."""
-        self.note(version, evaluation={**evaluation, "confusions": {}, "correct": {}})
+        self.note(
+            version, evaluation={**evaluation, "confusions": {}, "correct": {}, "by_aspect": {}}
+        )
 
     def hold(self, version: Version, decision: str, reason: str) -> None:
         """Make the version the challenger."""

@@ -1,5 +1,6 @@
 import csv
 import json
+import random
 from pathlib import Path
 
 import openpyxl
@@ -41,8 +42,19 @@ def test_only_the_teaching_part_leans_to_doubt(table):
     assert sureness[list(texts(sheet, "measure"))].mean() == pytest.approx(
         sureness.mean(), abs=0.03
     )
-    assert sureness[list(texts(sheet, "teach"))].mean() < sureness.mean() - 0.15
+    assert sureness[list(texts(sheet, "teach"))].mean() < sureness.mean() - 0.1
     assert sheet.query("part == 'teach'")["model_aspect"].nunique() == 5
+
+
+def test_teaching_sentences_cover_the_common_doubts_and_skip_the_freaks():
+    kinds = ["soup arrived lukewarm", "portions seemed tiny", "bread tasted stale"]
+    freaks = [random.Random(n).randbytes(9).hex(" ", 3) for n in range(8)]
+    doubts = [(it, 0.4) for it in freaks]
+    doubts += [(f"{it} {n}", 0.5 + at / 50) for at, it in enumerate(kinds) for n in range(60)]
+    doubts += [(f"pizza looked wonderful {n}", 0.99) for n in range(420)]
+    table = table_of([[opinion("food", "negative", it, aspect_score=p)] for it, p in doubts])
+    drawn = texts(draw_audit(table, measure=0, teach=3, seed=0), "teach")
+    assert {" ".join(text.split()[:3]) for text in drawn} == set(kinds)
 
 
 def test_a_small_table_gives_what_it_has_with_every_opinion():

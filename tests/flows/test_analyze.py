@@ -88,5 +88,5 @@ def test_evaluate_scores_a_version_and_stores_the_scores(workspace, tmp_path, ca
         main(["evaluate", str(labelled), "--model", CHAMPION, "--workspace", str(workspace)]) == 0
     )
     out, err = capsys.readouterr()
-    assert "Predicted aspect" in out
+    assert "F1 of aspect and sentiment" in out
     assert "finished evaluate (cached)" in err

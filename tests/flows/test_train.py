@@ -79,7 +79,7 @@ def test_people_get_opinions_scores_and_places(trained, workspace, capsys):
     for example in trained.swapped["examples"]["food"]:
         assert example["sentence"] in (folder / "reviews.csv").read_text()
     assert f"+ {trained.swapped['examples']['food'][0]['sentence']}" in out
-    for part in ("aspect_accuracy", "absa models promote cafe 2", str(workspace)):
+    for part in ("F1 of aspect and sentiment", "absa models promote cafe 2", str(workspace)):
         assert part in out
 
 

@@ -1,29 +1,17 @@
 """The closing summaries of the pipeline's commands."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from textwrap import shorten
 from typing import Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Column, Table
 
 from absa_core.records import SENTIMENTS
+from absa_pipeline.flows.cli.commands._scores import print_evaluation
+from absa_pipeline.flows.cli.commands._tables import print_table
 from absa_pipeline.flows.cli.terminal import plain
 
 QUOTED_CHARS = 160
-
-
-def print_table(
-    console: Console, title: str, header: Sequence[str], rows: Iterable[Sequence[object]]
-) -> None:
-    columns = (Column(plain(name), overflow="fold") for name in header)
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for row in rows:
-        table.add_row(*map(plain, row))
-    console.print()
-    console.print(plain(title), style="bold")
-    console.print(table)
 
 
 def print_facts(console: Console, facts: Mapping[str, object]) -> None:
@@ -63,7 +51,7 @@ def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:
 def print_run(console: Console, result: Mapping[str, Any], more: Mapping[str, object]) -> None:
     print_examples(console, result["train"])
     print_opinions(console, result["analyze"])
-    print_scores(console, result["train"]["scores"])
+    print_evaluation(console, result["train"])
     model = version_facts(result["train"])
     if not model["To promote"]:
         del model["Gate"]
@@ -74,15 +62,6 @@ def print_run(console: Console, result: Mapping[str, Any], more: Mapping[str, ob
         "Aspects": f"{result['aspects']} ({result['aspects_from']})",
     }
     print_facts(console, {**model, **places, **more})
-
-
-def print_scores(console: Console, scores: Mapping[str, Mapping[str, float]] | None) -> None:
-    if scores:
-        rows = [
-            [name, f"{it['value']:.1%}", f"{it['low']:.1%} to {it['high']:.1%}"]
-            for name, it in scores.items()
-        ]
-        print_table(console, "Scores", ["score", "value", "95% interval"], rows)
 
 
 def version_facts(version: Mapping[str, Any]) -> dict[str, object]:

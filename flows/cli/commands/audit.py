@@ -1,7 +1,7 @@
 """Draw sentences to check, as a web page or a spreadsheet, or keep checked ones as corrections.
 
 The `measure` part is random, for `absa evaluate` and the promotion gate. Its `teach`
-part is what the model is unsure of, for `absa train --labels`.
+part is what the model would learn most from, for `absa learn`.
 """
 
 import shlex
@@ -14,6 +14,7 @@ from rich.console import Console
 
 from absa_core.errors import InputError
 from absa_pipeline.flows.cli.terminal import plain
+from absa_pipeline.tasks.tracking.addresses import is_registered, parse_address
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME, Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", type=Path, default="audit.xlsx", metavar="FILE", help=".html, .xlsx or .csv")
     add("--blind", action="store_true", help="on the page, hide the model's answers to measure")
     add("--measure", type=int, default=200, metavar="N", help="random sentences (default: 200)")
-    add("--teach", type=int, default=200, metavar="N", help="uncertain sentences (default: 200)")
+    add("--teach", type=int, default=200, metavar="N", help="telling sentences (default: 200)")
     add("--seed", type=int, default=0, metavar="N", help="of the random draw (default: 0)")
 
 
@@ -56,14 +57,16 @@ def _draw(args: Namespace, corrections: "Corrections") -> dict[str, Any]:
         opinions, measure=args.measure, teach=args.teach, seed=args.seed, checked=corrections.read()
     )
     found = sorted(opinions["aspect"].unique().drop_null().to_pylist())
-    aspects = read_provenance(opinions.schema).get("aspects", found)
+    provenance = read_provenance(opinions.schema)
+    aspects = provenance.get("aspects", found)
     if is_page:
         write_page(sheet, opinions, aspects, args.out, blind=args.blind)
     else:
         write_sheet(sheet, aspects, args.out)
     drawn = Counter(sheet.drop_duplicates("text")["part"])
     places = {"out": str(args.out), "saves": saved_name(args.out) if is_page else None}
-    return places | {"measure": drawn["measure"], "teach": drawn["teach"]}
+    counts = {"measure": drawn["measure"], "teach": drawn["teach"]}
+    return places | counts | {"model": provenance.get("model")}
 
 
 def _keep(sheet: Path, corrections: "Corrections") -> dict[str, Any]:
@@ -82,12 +85,15 @@ def show(result: dict[str, Any], console: Console) -> None:
         lines = [f"{result['kept_in']} now holds {parts}."]
     else:
         checked = shlex.quote(result["saves"] or result["out"])
+        model, name = "MODEL", "NAME"
+        if is_registered(result["model"] or ""):
+            model, name = result["model"], parse_address(result["model"])[0]
         on_page = ["Open it in a browser, check the sentences, and press S to save."]
         lines = [
             f"Wrote {result['out']}: {parts}.",
             *(on_page if result["saves"] else INSTRUCTIONS),
             "Then, to measure the model, or to teach it and see what that gained:",
-            f"  absa evaluate {checked} --model MODEL",
-            f"  absa learn {checked} REVIEWS --aspects FILE",
+            f"  absa evaluate {checked} --model {shlex.quote(model)}",
+            f"  absa learn {checked} --name {shlex.quote(name)}",
         ]
     console.print(plain("\n".join(lines)), soft_wrap=True)

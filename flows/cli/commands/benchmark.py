@@ -11,7 +11,7 @@ from absa_core.benchmarks.plan import plan
 from absa_core.benchmarks.speed.rounds import BENCHMARKS, measure_speed
 from absa_core.benchmarks.tables import speed_table, tables
 from absa_core.errors import InputError
-from absa_pipeline.flows.cli.commands._showing import print_table
+from absa_pipeline.flows.cli.commands._tables import print_table
 from absa_pipeline.flows.cli.terminal import plain
 
 

@@ -5,7 +5,12 @@ from typing import Any
 
 from rich.console import Console
 
-from absa_pipeline.flows.cli.commands import _flags, _showing
+from absa_pipeline.flows.cli.commands import _flags, _scores, _showing
+
+_NOTES = {
+    "sentences": "each text has one label, so any second opinion in it counts as a mistake",
+    "targets": "the model is shown each target; labels with aspects would measure all that it does",
+}
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,10 +31,13 @@ def run(args: Namespace) -> dict[str, Any]:
 
 
 def show(result: dict[str, Any], console: Console) -> None:
-    _showing.print_scores(console, result["scores"])
-    for task, confusion in result["confusions"].items():
-        labels = confusion["labels"]
-        rows = [[label, *counts] for label, counts in zip(labels, confusion["counts"], strict=True)]
-        _showing.print_table(console, f"Predicted {task}", ["labelled", *labels], rows)
-    facts = {"Model": result["model"], "Labelled": f"{result['count']:,} items ({result['kind']})"}
+    _scores.print_evaluation(console, result)
+    _scores.print_mistakes(console, result["confusions"])
+    items = "targets" if result["kind"] == "targets" else "texts"
+    facts = {
+        "Model": result["model"],
+        "Labelled": f"{result['count']:,} {items}",
+        "Note": _NOTES.get(result["kind"]),
+        "More": "--json gives every score, and the confusion matrices",
+    }
     _showing.print_facts(console, facts)

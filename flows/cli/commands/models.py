@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 
-from absa_pipeline.flows.cli.commands import _flags, _showing
+from absa_pipeline.flows.cli.commands import _flags, _showing, _tables
 from absa_pipeline.flows.cli.commands._reading import add_reading_arguments, read_options
 from absa_pipeline.tasks.tracking.addresses import CHALLENGER, CHAMPION
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME, Workspace, check_name
@@ -61,7 +61,7 @@ def show(result: dict[str, Any], console: Console) -> None:
         for it in result["models"]
     ]
     if rows:
-        _showing.print_table(console, "Models", ["version", "alias", "made", "gate", "why"], rows)
+        _tables.print_table(console, "Models", ["version", "alias", "made", "gate", "why"], rows)
     else:
         console.print("No model is registered. Train one with `absa train`.")
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
-from absa_pipeline.flows.cli.commands import _flags, _showing
+from absa_pipeline.flows.cli.commands import _flags, _scores, _showing
 from absa_pipeline.flows.cli.commands._reading import add_reading_arguments, read_options
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
 
@@ -19,6 +19,7 @@ def configure(parser: ArgumentParser) -> None:
     _flags.add_recipe(parser)
     add("--eval", default="", metavar="LABELLED", help="measure and gate the model with these")
     add("--labels", default="", metavar="LABELLED", help="teach the model with these")
+    add("--corrections", action="store_true", help="and with what `absa audit --keep` kept")
     add("--targets", default="", metavar="LABELLED", help="fine-tune on these labelled targets")
     add("--vectors", default="", metavar="FILE", help="pretrained word vectors to start from")
     add("--seed", type=int, default=0, metavar="N", help="of all random numbers (default: 0)")
@@ -42,11 +43,12 @@ def run(args: Namespace) -> dict[str, Any]:
     with session(args.workspace):
         from absa_pipeline.flows.train import train
 
-        return dict(train(args.reviews, reading=_flags.reading_of(args), **asked))
+        reading = _flags.reading_of(args)
+        return dict(train(args.reviews, reading=reading, corrections=args.corrections, **asked))
 
 
 def show(result: dict[str, Any], console: Console) -> None:
     _showing.print_examples(console, result)
-    _showing.print_scores(console, result["scores"])
+    _scores.print_evaluation(console, result)
     places = {"Saved to": result["out"], "Workspace": result["workspace"]}
     _showing.print_facts(console, _showing.version_facts(result) | places)
