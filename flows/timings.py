@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +27,7 @@ from absa_core.readers.reviews.api import read_reviews
 from absa_pipeline.flows.servers.session import session
 
 PEER_REVIEWS = 100_000
+SHORT_REVIEW = "The pasta was wonderful but the waiter was rude."
 ABSA = [sys.executable, "-m", "absa_pipeline.flows"]
 EMPTY_FLOW = [sys.executable, "-c", "from prefect import flow; flow(lambda: None, name='empty')()"]
 
@@ -61,12 +64,32 @@ def time_cached_train(scratch: Path, arguments: list[str], repeats: int) -> dict
     """A fully cached `absa train` against an empty flow, each from a new process, in turns."""
     with session(Path(os.environ.get("ABSA_WORKSPACE") or scratch / "w")):
         commands = {"empty_flow": EMPTY_FLOW, "cached_train": [*ABSA, "train", *arguments]}
-        rounds = [
-            {name: _measure(it)[0] for name, it in commands.items()} for _ in range(repeats + 1)
-        ]
-    # The first round trains, and warms the server.
-    medians = {name: statistics.median(it[name] for it in rounds[1:]) for name in commands}
+        medians = _in_turns(commands, repeats)
     return {**medians, "ratio": medians["cached_train"] / medians["empty_flow"]}
+
+
+def time_start_up(scratch: Path, model: Path, repeats: int) -> dict[str, Any]:
+    """A first answer from a new process against `import torch`, and each further review's time."""
+    file, out = scratch / "reviews.csv", scratch / "opinions.csv"
+    file.write_text("\n".join(["text", *(f"{n}. {SHORT_REVIEW}" for n in range(10))]), "utf-8")
+    script = "import sys, absa_core; absa_core.load(sys.argv[1]).analyze([sys.argv[2]])"
+    untracked = ["analyze", str(file), "--untracked", "--model", str(model), "--out", str(out)]
+    commands = {
+        "import_torch": [sys.executable, "-c", "import torch"],
+        "library": [sys.executable, "-c", script, str(model), SHORT_REVIEW],
+        "untracked": [*ABSA, *untracked],
+    }
+    medians = _in_turns(commands, repeats)
+    ratios = {f"{it}_ratio": medians[it] / medians["import_torch"] for it in list(commands)[1:]}
+    one_review = partial(load(model).analyze, [SHORT_REVIEW])
+    further = statistics.median(timeit.repeat(one_review, number=1, repeat=200))
+    return {**medians, **ratios, "further_review_ms": 1000 * further}
+
+
+def _in_turns(commands: dict[str, list[str]], repeats: int) -> dict[str, float]:
+    """Each command's median seconds. A first round, which fills the caches, does not count."""
+    rounds = [{name: _measure(it)[0] for name, it in commands.items()} for _ in range(repeats + 1)]
+    return {name: statistics.median(it[name] for it in rounds[1:]) for name in commands}
 
 
 def _measure(command: list[str]) -> tuple[float, int]:
@@ -94,10 +117,15 @@ def main() -> None:
     train = timings.add_parser("cached-train", help=time_cached_train.__doc__)
     train.add_argument("--repeats", type=int, default=3)
     train.add_argument("arguments", nargs=argparse.REMAINDER, help="those of `absa train`")
+    start_up = timings.add_parser("start-up", help=time_start_up.__doc__)
+    start_up.add_argument("--model", type=Path, required=True, help="a model's folder")
+    start_up.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if args.timing == "analyze":
             result = time_analyze(Path(scratch), args.reviews, args.model, args.size)
+        elif args.timing == "start-up":
+            result = time_start_up(Path(scratch), args.model, args.repeats)
         else:
             result = time_cached_train(Path(scratch), args.arguments, args.repeats)
     print(json.dumps({name: round(value, 2) for name, value in result.items()}))

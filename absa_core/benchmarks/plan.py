@@ -82,6 +82,7 @@ SYSTEMS = (
     System("paper-no-self-training", SENTENCE_TASKS, "paper", {"classifier.self_train_rounds": 0}),
     System("paper", TASKS, "paper", also_on=(*_SAMPLES, CURVE.name)),
     System("best", TASKS, "best", also_on=_SAMPLES),
+    System("fast", (*SENTENCE_TASKS, "opinions"), "fast"),
 )
 
 

@@ -14,10 +14,10 @@ PEER_SENTENCES = 500
 WARM_UP = 20
 
 
-def analyze(setup: Setup) -> list[Comparison]:
+def analyze(setup: Setup, recipe: str = "best") -> list[Comparison]:
     """Seconds for 1,000 sentences: ours from raw reviews to the table, the peers on a sample."""
     reviews = setup.data.beside_corpus(RESTAURANT, "more-reviews.parquet")
-    model = setup.model or trained_model(setup)
+    model = setup.model or trained_model(setup, recipe)
     (seconds, count, sample), peak = isolated(_time_model, model, reviews, setup)
     size = sum(file.stat().st_size for file in model.rglob("*") if file.is_file()) / 2**20
     ours = Timing("analyze", 1000 * seconds / count, peak, {"sentences": count, "model_mb": size})

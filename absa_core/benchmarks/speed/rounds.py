@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -18,6 +19,7 @@ BENCHMARKS: dict[str, Callable[[Setup], list[Comparison]]] = {
     "epoch": epochs.epoch,
     "convergence": epochs.convergence,
     "analyze": analyze.analyze,
+    "analyze-fast": partial(analyze.analyze, recipe="fast"),
 }
 
 

@@ -55,8 +55,8 @@ def scale(setup: Setup) -> list[Comparison]:
     return [(tenfold, once)]
 
 
-def trained_model(setup: Setup) -> Path:
-    isolated(_stage_times, setup, "best")
+def trained_model(setup: Setup, recipe: str) -> Path:
+    isolated(_stage_times, setup, recipe)
     return next(setup.scratch.glob("package-*")) / "model"
 
 
