@@ -2,7 +2,8 @@ import pytest
 
 import absa_core as absa
 from absa_core import sample
-from tests.models import train_small
+from tests import synthetic
+from tests.models import TINY_FAST, texts, train_small
 
 
 @pytest.fixture(scope="session")
@@ -12,5 +13,12 @@ def paper():
 
 @pytest.fixture(scope="session")
 def best():
-    """The demo's model, with every default. It downloads the pretrained teachers."""
-    return absa.train(absa.read_reviews(sample.REVIEWS), sample.ASPECTS, threads=1)
+    """The demo's model, from fewer sentences. It downloads the pretrained teachers."""
+    reviews, settings = absa.read_reviews(sample.REVIEWS), {"teachers.sentences": 300}
+    return absa.train(reviews, sample.ASPECTS, threads=1, settings=settings)
+
+
+@pytest.fixture(scope="session")
+def fast():
+    """It has learnt next to nothing."""
+    return absa.train(texts(60), synthetic.ASPECTS, recipe="fast", threads=1, settings=TINY_FAST)

@@ -52,7 +52,8 @@ class TransformerRuntime:
         pieces = self.subwords.join(sentences, self.subwords.of_words(words))
         found = self._run(output, pieces.rows)[pieces.words.values]
         means: Floats = pieces.words.reduce(np.add, found)
-        return means / pieces.words.lengths[:, None].astype(np.float32)
+        means /= pieces.words.lengths[:, None]
+        return means
 
 
 class CnnRuntime:

@@ -174,7 +174,9 @@ class Transformer(nn.Module):
             states = states + self.positions[to_device_of(like, places)]
         real = np.arange(length) < pieces.lengths[:, None]
         padded = (pieces.bounds[:-1, None] + np.arange(length)) * real
-        grid = _Grid(to_device_of(like, padded.ravel()), to_device_of(like, real) > 0, distances)
+        grid = _Grid(
+            to_device_of(like, padded.ravel()), torch.from_numpy(real).to(like.device), distances
+        )
         result: Tensor = self.norm(states)
         with torch.autocast(like.device.type, torch.bfloat16, enabled=self.rounded):
             for layer in self.layers:

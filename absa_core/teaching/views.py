@@ -59,4 +59,5 @@ class View:
 
     @property
     def log_sentiments(self) -> Floats:
-        return np.log(self.sentiments.clip(min=MIN_CONFIDENCE / 10))
+        found: Floats = np.log(self.sentiments.clip(min=MIN_CONFIDENCE / 10))
+        return found

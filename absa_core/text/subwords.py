@@ -40,7 +40,9 @@ class Subwords:
     def whole_words(self) -> list[str]:
         """The plain words that are one piece, the commonest first."""
         numbers = self.tokenizer.get_vocab()
-        return [it for it in sorted(numbers, key=numbers.get) if it.isascii() and it.isalpha()]
+        return sorted(
+            (it for it in numbers if it.isascii() and it.isalpha()), key=numbers.__getitem__
+        )
 
     def _word(self, word: str) -> list[int]:
         spellings = [word]

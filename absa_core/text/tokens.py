@@ -11,7 +11,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -200,7 +200,7 @@ def _normal(body: str, rules: int) -> str:
             return "?" if "?" in body else "!"
         return "..." if body.startswith(("..", "…")) else "."
     # Invisible characters go. Under rules 1 so do accents, and "crème" is "creme".
-    form = "NFKC" if rules > PLAIN_ENGLISH else "NFKD"
+    form: Literal["NFKC", "NFKD"] = "NFKC" if rules > PLAIN_ENGLISH else "NFKD"
     letters = unicodedata.normalize(form, html.unescape(body).replace("’", "'")).lower()
     if rules == ANY_LANGUAGE:
         # Marks are vowels in many scripts. Lower-casing "İ" leaves one that no word has.

@@ -29,17 +29,23 @@ def place_seeds(
     groups = [(ASPECT, "aspect", dict(seeds.aspects))]
     groups.append((SENTIMENT, "sentiment", {name: seeds.sentiments[name] for name in POLARITIES}))
     listed = {terms[word] for _, _, group in groups for words in group.values() for word in words}
+    present = {word for word, term in terms.items() if term in known and counts[known[term]]}
+    given = [word in present for words in seeds.aspects.values() for word in words]
+    # Where most seeds are absent, they are in another language than the reviews, not misspelt.
+    in_their_language = 2 * sum(given) >= len(given)
     rows: dict[tuple[int, int], tuple[int, str]] = {}
     warnings = []
     for axis, kind, group in groups:
         for label, (name, words) in enumerate(group.items()):
             # A name yields to a listed seed: `service` may be both an aspect and another's seed.
             named = [name] if axis == ASPECT and terms[name] not in listed else []
-            found = [
-                word
-                for word in (*named, *words)
-                if terms[word] in known and counts[known[terms[word]]]
-            ]
+            found = [word for word in (*named, *words) if word in present]
+            missing = [word for word in words if word not in present]
+            if missing and (found if spares is None else axis == ASPECT and in_their_language):
+                warnings.append(
+                    f"These seeds of the {kind} {name!r} are missing or too rare in the reviews: "
+                    f"{', '.join(missing)}. Check their spelling."
+                )
             if spares is not None and len(found) < _ENOUGH:
                 free = [
                     it for it in spares[name] if terms[it] not in listed and it not in seeds.aspects
@@ -65,11 +71,6 @@ def place_seeds(
                     f"No seed of the {kind} {name!r} occurs often enough in the reviews: "
                     f"{', '.join((*named, *words))}. Add a word that your reviewers use for it, "
                     "or remove it from the aspects file."
-                )
-            if missing := [word for word in words if word not in found]:
-                warnings.append(
-                    f"These seeds of the {kind} {name!r} are missing or too rare in the reviews: "
-                    f"{', '.join(missing)}. Check their spelling."
                 )
             for word in found:
                 owner = rows.setdefault((known[terms[word]], axis), (label, name))[1]

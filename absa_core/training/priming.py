@@ -79,7 +79,8 @@ def prime(
         plain.to(device).transformer.in_bfloat16()
     for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
         for _ in range(plan.epochs):
-            rows, asked = np.arange(len(part)), None
+            rows: Ints = np.arange(len(part))
+            asked = None
             if plain:
                 rows, asked = _pairs(part, _similarity(plain, part, domain.aspects), random)
             for chosen in np.array_split(random.permutation(len(rows)), len(rows) // BATCH):

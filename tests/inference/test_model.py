@@ -20,7 +20,7 @@ PIECES = st.sampled_from(
 )
 
 
-@pytest.fixture(params=["paper", "best"])
+@pytest.fixture(params=["paper", "best", "fast"])
 def model(request):
     return request.getfixturevalue(request.param)
 
@@ -49,15 +49,20 @@ def test_many_rows_on_many_threads_come_back_whole_and_in_order(paper):
 
 @settings(max_examples=60)
 @given(st.lists(st.lists(PIECES | st.text(max_size=6), max_size=8).map("".join), max_size=4))
-def test_any_text_keeps_its_row_and_its_offsets(paper, reviews):
-    rows = paper.analyze(reviews).to_pylist()
+def test_any_text_keeps_its_row_and_its_offsets(paper, best, reviews):
+    for model in (paper, best):
+        check_rows_and_offsets(model, reviews)
+
+
+def check_rows_and_offsets(model, reviews):
+    rows = model.analyze(reviews).to_pylist()
     assert [row["row"] for row in rows] == sorted(row["row"] for row in rows)
     assert {row["row"] for row in rows} == set(range(len(reviews)))
     for row in rows:
-        for name in ("sentence", "target"):
+        for name in ("sentence", "target", "opinion"):
             if row[name] is not None:
                 assert reviews[row["row"]][row[f"{name}_start"] : row[f"{name}_end"]] == row[name]
-    assert len(paper.classify(reviews)) == len(reviews)
+    assert len(model.classify(reviews)) == len(reviews)
 
 
 def test_a_review_past_the_limit_says_so(paper):
@@ -72,10 +77,10 @@ def test_min_score_drops_the_doubtful_opinions_and_no_review(paper):
     assert set(sure.row) == set(range(50))
 
 
-def test_a_saved_model_gives_the_same_in_a_process_without_transformers(best, tmp_path):
+def test_a_saved_model_gives_the_same_in_a_process_without_torch(best, tmp_path):
     best.save(tmp_path / "model")
     code = (
-        "import sys, absa_core; sys.modules['transformers'] = None;"
+        "import sys, absa_core; sys.modules.update(torch=None, transformers=None);"
         "print(absa_core.load('model').analyze(sys.argv[1:]).to_pylist())"
     )
     printed = subprocess.check_output([sys.executable, "-c", code, *texts(3)], cwd=tmp_path)
