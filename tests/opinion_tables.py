@@ -3,6 +3,7 @@
 import random
 from datetime import datetime, timedelta
 
+import numpy as np
 import pyarrow as pa
 
 from absa_core.storage.schemas import OPINIONS, with_provenance
@@ -48,6 +49,40 @@ def table_of(reviews, provenance=None):
     ]
     schema = with_provenance(pa.schema([*OPINIONS, ("branch", pa.string())]), provenance or {})
     return pa.Table.from_pylist(rows, schema)
+
+
+def table_from(**columns):
+    """Quicker than `table_of` where there are many rows. Any other column is empty."""
+    size = len(columns["row"])
+    arrays = [
+        pa.array(columns[it.name]).cast(it.type) if it.name in columns else pa.nulls(size, it.type)
+        for it in OPINIONS
+    ]
+    return pa.table(arrays, with_provenance(OPINIONS, {}))
+
+
+def series(months):
+    """From January 2020, each month's reviews of the food and how many of them complain."""
+    sizes = [size for size, _ in months]
+    starts = np.datetime64("2020-01") + np.arange(len(months))
+    return table_from(
+        row=np.arange(sum(sizes)),
+        status=["ok"] * sum(sizes),
+        aspect=["food"] * sum(sizes),
+        sentiment=[
+            "negative" if n < bad else "positive" for size, bad in months for n in range(size)
+        ],
+        date=starts.astype("datetime64[ms]").repeat(sizes),
+    )
+
+
+def at_branches(branches):
+    """For each branch, its reviews of the food and how many of them complain."""
+    return [
+        [opinion("food", "negative" if n < bad else "positive", branch=name)]
+        for name, (size, bad) in branches.items()
+        for n in range(size)
+    ]
 
 
 def any_day(rng):

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from absa_core.evaluation.metrics import Z, share
+from absa_core.evaluation.metrics import Z
 from absa_core.records import POLARITIES
-from absa_core.report.significance import FALSE_ALARM_RATE, WORTH_TESTING, Counts, p_value, z_scores
+from absa_core.report.significance import Counts, Floats, verdicts, wilson
 from absa_core.report.tally import ReviewFacts
 
 THIN = 30
@@ -28,6 +29,7 @@ RATING_COLUMNS = [
 def aspects(tally: ReviewFacts) -> pd.DataFrame:
     """Ranked by how many reviews complain."""
     shares = _shares(tally.mentions, ["aspect"])
+    shares = shares.assign(**per_100(shares["negative"], len(tally.reviews)))
     return shares.sort_values(["negative", "negative_share"], ascending=False, ignore_index=True)
 
 
@@ -52,11 +54,7 @@ def segments(tally: ReviewFacts) -> pd.DataFrame:
     own = shares[["reviews", "negative"]]
     groups = own.to_numpy(dtype=float)[..., None]
     wholes = own.groupby(shares["aspect"]).transform("sum").to_numpy(dtype=float)[..., None]
-    scores = z_scores(Counts(groups[:, 0], groups[:, 1]), Counts(wholes[:, 0], wholes[:, 1]))
-    differs: list[str | None] = [None] * len(shares)
-    for at in np.flatnonzero(np.abs(scores) >= WORTH_TESTING):
-        if p_value(Counts(*groups[at]), Counts(*wholes[at])) * len(shares) <= FALSE_ALARM_RATE:
-            differs[at] = "worse" if scores[at] > 0 else "better"
+    differs = verdicts(Counts(groups[:, 0], groups[:, 1]), Counts(wholes[:, 0], wholes[:, 1]))
     return shares.assign(differs=differs)
 
 
@@ -80,15 +78,16 @@ def ratings(tally: ReviewFacts) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=RATING_COLUMNS).sort_values("difference", ignore_index=True)
 
 
+def per_100(negative: ArrayLike, reviews: ArrayLike) -> dict[str, Floats]:
+    """The columns for the reviews that complain in every 100, with Wilson's 95% interval."""
+    names = ("per_100", "per_100_low", "per_100_high")
+    return {name: 100 * it for name, it in zip(names, wilson(negative, reviews), strict=True)}
+
+
 def _shares(mentions: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Of the reviews that mention an aspect, those that complain, with Wilson's 95% interval."""
     counts = mentions.groupby(keys, as_index=False).agg(
         reviews=("negative", "size"), negative=("negative", "sum"), positive=("positive", "sum")
     )
-    scores = [share(*pair) for pair in zip(counts["negative"], counts["reviews"], strict=True)]
-    return counts.assign(
-        negative_share=[score.value for score in scores],
-        low=[score.low for score in scores],
-        high=[score.high for score in scores],
-        thin=counts["reviews"] < THIN,
-    )
+    share, low, high = wilson(counts["negative"], counts["reviews"])
+    return counts.assign(negative_share=share, low=low, high=high, thin=counts["reviews"] < THIN)

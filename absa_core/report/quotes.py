@@ -7,44 +7,60 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from absa_core.report.quote_text import readable
 from absa_core.report.tally import ReviewFacts
 
-MAX_QUOTES = 20_000
+MAX_QUOTES = 25_000
 MAX_QUOTE_CHARS = 320
 IDEAL_CHARS = 90
 FEATURED = 3
+REASON_QUOTES = 5
+"""A reason takes this many quotes for each that another figure takes."""
 
 
 def choose_quotes(
-    tally: ReviewFacts, targets: pd.DataFrame, segments: Sequence[str], themes: pd.Series
+    tally: ReviewFacts,
+    targets: pd.DataFrame,
+    segments: pd.Series,
+    themes: pd.Series,
+    reasons: pd.Series,
+    segment_reasons: pd.DataFrame,
 ) -> pd.DataFrame:
-    """At most `MAX_QUOTES` findings, in the order in which they earn a place.
+    """The findings of at most `MAX_QUOTES` sentences, in the order in which those earn a place.
 
     Every figure on the page takes its clearest quote before any figure takes a second, so a list
-    cut short still has something behind each. `targets` and `segments` are those on the page.
+    cut short still has something behind each. The arguments say which figures are on the page.
     """
-    findings = tally.findings
-    wanted = findings["aspect"].notna() | findings.index.isin(themes.index)
-    quotes = findings[wanted & findings["sentence"].notna()]
+    quotes = tally.findings.assign(sentence_id=tally.sentences, reason=reasons).dropna(
+        subset="sentence"
+    )
     quotes = quotes.join(tally.reviews[["period", "segment", "rating"]], on="review")
-    quotes = quotes.assign(clarity=_clarity(quotes))
-    quotes = quotes.sort_values("clarity", ascending=False, kind="stable")
+    quotes = quotes.assign(
+        clarity=_clarity(quotes),
+        listed=quotes["segment"].where(quotes["segment"].isin(segments)),
+        topic=quotes["target_key"].where(quotes["target_key"].isin(targets["target"])),
+    ).sort_values("clarity", ascending=False, kind="stable")
 
     opinion = quotes.groupby(["aspect", "sentiment"], dropna=False).ngroup()
-    listed = quotes["target_key"].isin(targets["target"])
-    figures = [
-        quotes["period"],
-        quotes["segment"].where(quotes["segment"].isin(segments)),
-        quotes["target_key"].where(listed),
-    ]
-    turns = [quotes.groupby([opinion, it], dropna=False).cumcount() for it in figures]
+    figures = ("period", "listed", "topic")
+    turns = [quotes.groupby([opinion, quotes[it]], dropna=False).cumcount() for it in figures]
+    # Complaints are what readers open most, and statements of fact least.
+    patience = quotes["sentiment"].map({"negative": 1, "positive": 2}).astype(float).fillna(6)
+    turns = [turn * patience for turn in turns]
+    turns.append(quotes.groupby("reason").cumcount() * patience.clip(upper=2) / REASON_QUOTES)
+    pairs = pd.MultiIndex.from_frame(quotes[["segment", "reason"]])
+    in_league = pairs.isin(
+        list(zip(segment_reasons["segment"], segment_reasons["label"], strict=True))
+    )
+    turns.append(quotes[in_league].groupby(["segment", "reason"]).cumcount())
     in_order = themes.to_frame("theme").join(quotes["clarity"], how="inner")
     in_order = in_order.sort_values("clarity", ascending=False, kind="stable")
     turns.append(in_order.groupby("theme").cumcount().groupby(level=0).min())
+
     turn = pd.concat(turns, axis=1).min(axis=1).reindex(quotes.index)
-    # Complaints are what readers open most, and statements of fact least.
-    turn *= quotes["sentiment"].map({"positive": 1.5, "neutral": 6}).astype(float).fillna(1)
-    chosen = quotes.loc[turn.sort_values(kind="stable").index[:MAX_QUOTES]]
+    order = quotes["sentence_id"][turn.sort_values(kind="stable").index].unique()[:MAX_QUOTES]
+    place = quotes["sentence_id"].map(pd.Series(range(len(order)), order)).dropna()
+    chosen = quotes.loc[place.sort_values(kind="stable").index]
     return chosen.join(tally.reviews[["review_id", "date", "date_precision"]], on="review")
 
 
@@ -67,31 +83,30 @@ def featured(quotes: pd.DataFrame, targets: Sequence[str]) -> pd.DataFrame:
 
 
 def split_at_target(quote: Any) -> tuple[str, str, str]:
-    """A row's sentence as what comes before the target, the target and what follows, shortened.
+    """A row's readable sentence as what comes before the target, the target and what follows."""
+    text, (start, end) = readable(quote.sentence, offsets(quote, "target"), MAX_QUOTE_CHARS)
+    return text[:start], text[start:end], text[end:]
 
-    It is cut here because a browser counts characters differently from Python.
-    """
-    text, start, end = quote.sentence, 0, 0
-    if not pd.isna(quote.target_start) and not pd.isna(quote.sentence_start):
-        start = int(quote.target_start - quote.sentence_start)
-        end = int(quote.target_end - quote.sentence_start)
-    first = max(0, min(start - MAX_QUOTE_CHARS // 2, len(text) - MAX_QUOTE_CHARS))
-    last = first + MAX_QUOTE_CHARS
-    return (
-        "…" * (first > 0) + text[first:start],
-        text[start : min(end, last)],
-        text[end:last] + "…" * (last < len(text)),
-    )
+
+def offsets(quote: Any, span: str) -> list[int]:
+    """Where in a row's sentence its `target` or `opinion` lies; an empty span if it has none."""
+    ends = [getattr(quote, f"{span}_{it}") - quote.sentence_start for it in ("start", "end")]
+    return [0, 0] if any(map(pd.isna, ends)) else [int(it) for it in ends]
 
 
 def _clarity(quotes: pd.DataFrame) -> pd.Series:
     """High for a sure opinion on a named target, alone in a sentence of readable length."""
-    sureness = quotes[["aspect_score", "sentiment_score"]].astype(float).prod(axis=1)
+    sureness = (
+        quotes[["aspect_score", "sentiment_score"]]
+        .astype(float)
+        .prod(axis=1, min_count=1)
+        .fillna(0.3)
+    )
     length = quotes["sentence"].str.len().clip(lower=1).astype(float)
-    readable = np.exp(-0.25 * np.log(length / IDEAL_CHARS) ** 2)
-    crowded = quotes.duplicated(["review", "sentence_start"], keep=False)
+    fitting = np.exp(-0.25 * np.log(length / IDEAL_CHARS) ** 2)
+    crowded = quotes["sentence_id"].duplicated(keep=False)
     # The model is more often wrong about a complaint in a glowing review, and the reverse.
     leaning = quotes["rating"] - (quotes["rating"].min() + quotes["rating"].max()) / 2
     at_odds = leaning * quotes["sentiment"].map({"negative": 1, "positive": -1}).astype(float) > 0
     doubts = (1 - 0.15 * crowded) * (1 - 0.2 * quotes["target"].isna()) * (1 - 0.2 * at_odds)
-    return sureness * readable * doubts
+    return sureness * fitting * doubts

@@ -7,10 +7,13 @@ group that merely holds more reviews, or more of a stratum that always complains
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import gammaln
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import hypergeom
+
+from absa_core.evaluation.metrics import share
 
 Floats = NDArray[np.float64]
+Positions = NDArray[np.intp]
 
 FALSE_ALARM_RATE = 0.01
 """The chance that a section of the report flags anything when nothing differs."""
@@ -28,6 +31,21 @@ class Counts:
 
     reviews: Floats
     negative: Floats
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(self.reviews + other.reviews, self.negative + other.negative)
+
+    @property
+    def rate(self) -> float:
+        """Over all strata together; 0 where there are no reviews."""
+        return float(self.negative.sum() / max(self.reviews.sum(), 1))
+
+
+def wilson(hits: ArrayLike, totals: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    """Shares, and the ends of their 95% intervals."""
+    scores = [share(hit, total) for hit, total in np.broadcast(hits, totals)]
+    value, low, high = np.reshape([(it.value, it.low, it.high) for it in scores], (-1, 3)).T
+    return value, low, high
 
 
 def z_scores(group: Counts, whole: Counts) -> Floats:
@@ -50,20 +68,32 @@ def p_value(group: Counts, whole: Counts) -> float:
     Corrected thresholds lie far out in the tail, where the normal curve is much too generous
     to a small group.
     """
-    chances, least = np.ones(1), 0
-    for drawn, size, negative in zip(group.reviews, whole.reviews, whole.negative, strict=True):
-        if drawn:
-            counts = np.arange(max(0, drawn + negative - size), min(drawn, negative) + 1)
-            ways = _log_choose(negative, counts) + _log_choose(size - negative, drawn - counts)
-            chances = np.convolve(chances, np.exp(ways - _log_choose(size, np.array(drawn))))
-            # Without the negligible ends, the work grows with the root of the counts.
-            kept = np.flatnonzero(chances > 1e-40)
-            chances, least = chances[kept[0] : kept[-1] + 1], least + int(counts[0] + kept[0])
+    drawn, size, negative = (
+        it[group.reviews > 0] for it in (group.reviews, whole.reviews, whole.negative)
+    )
+    lowest = np.maximum(0, drawn + negative - size)
+    lengths = (np.minimum(drawn, negative) - lowest + 1).astype(np.intp)
+    ends = lengths.cumsum()
+    counts = np.arange(lengths.sum()) + (lowest - ends + lengths).repeat(lengths)
+    logs = hypergeom.logpmf(counts, *(it.repeat(lengths) for it in (size, negative, drawn)))
+    chances, least = np.ones(1), int(lowest.sum())
+    for stratum in np.split(np.exp(logs), ends)[:-1]:
+        chances = np.convolve(chances, stratum)
+        # Without the negligible ends, the work grows with the root of the counts.
+        kept = np.flatnonzero(chances > 1e-40)
+        chances, least = chances[kept[0] : kept[-1] + 1], least + int(kept[0])
     seen = int(group.negative.sum()) - least
     return min(
         1.0, 2 * float(min(chances[: max(seen + 1, 0)].sum(), chances[max(seen, 0) :].sum()))
     )
 
 
-def _log_choose(n: float, k: Floats) -> Floats:
-    return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
+def verdicts(groups: Counts, wholes: Counts) -> list[str | None]:
+    """For each row, `worse` or `better` if it stands out from the rest of its whole."""
+    scores = z_scores(groups, wholes)
+    found: list[str | None] = [None] * len(scores)
+    for at in np.flatnonzero(np.abs(scores) >= WORTH_TESTING):
+        group, whole = (Counts(it.reviews[at], it.negative[at]) for it in (groups, wholes))
+        if p_value(group, whole) * len(scores) <= FALSE_ALARM_RATE:
+            found[at] = "worse" if scores[at] > 0 else "better"
+    return found

@@ -31,6 +31,11 @@ class ReviewFacts:
     coverage: pd.DataFrame
     calendar: Calendar | None
 
+    @property
+    def sentences(self) -> pd.Series:
+        """For each row of `findings`, the number of its sentence."""
+        return self.findings.groupby(["review", "sentence_start"], dropna=False).ngroup()
+
 
 def tally(
     table: pa.Table, by: str | None, period: str | None, keep_duplicates: bool
@@ -69,12 +74,17 @@ def tally(
 def _segments(table: pa.Table, by: str) -> pa.ChunkedArray:
     """The column as text. One of the input's that was renamed answers to its old name too."""
     others = [name for name in table.column_names if name not in OPINIONS.names]
-    allowed = [*others, "source", "rating"]
+    allowed = [*others, "source", "rating", "language"]
     loosely = {name.strip().lower(): name for name in allowed}
     typed = by.strip().lower()
     name = by if by in others else loosely.get(f"input_{typed}", loosely.get(typed))
     if name is None or pa.types.is_nested(table[name].type):
         raise InputError(f"Cannot compare by {by!r}. Choose one of: {', '.join(allowed)}.")
+    if name == "language" and 0 < len(table) == table[name].null_count:
+        raise InputError(
+            "Cannot compare by language: these opinions name none. "
+            "Run `absa analyze` again, with a model trained by this version."
+        )
     values = pc.utf8_trim_whitespace(table[name].cast(pa.string())).fill_null("")
     return pc.if_else(pc.equal(values, ""), BLANK_SEGMENT, values)
 

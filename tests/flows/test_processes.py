@@ -44,7 +44,7 @@ def test_the_demo_runs_with_no_server_and_leaves_only_its_workspace(tmp_path):
     assert done.returncode == 0, done.stderr
     ours = "started |running |finished |using |warning: "
     assert [it for it in done.stderr.splitlines() if not re.match(ours, it)] == []
-    for part in ("The clearest opinions", "Opinions in 790 reviews", "report.html"):
+    for part in ("The clearest opinions", "of 790 reviews", "report.html"):
         assert part in done.stdout
     assert "service" in (here / "absa-workspace/demo/report.html").read_text()
     assert [it.name for it in here.iterdir()] == ["absa-workspace"]

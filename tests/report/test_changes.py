@@ -1,18 +1,26 @@
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.stats import fisher_exact, hypergeom
 
 from absa_core.report.changes import find_changes
+from absa_core.report.rates import latest
 from absa_core.report.significance import Counts, p_value
-from absa_core.report.summary import summarize
 from absa_core.report.tally import tally
-from tests.opinion_tables import RATES, any_day, random_reviews, table_of
+from tests.opinion_tables import RATES, any_day, opinion, random_reviews, series, table_of
+
+
+def counted(table, by=None):
+    return tally(table, by, "month", False)
 
 
 def flagged(reviews, by=None):
-    changes = summarize(table_of(reviews), by=by).changes
+    changes = find_changes(counted(table_of(reviews), by))
     return [(it.aspect, it.start.month, it.end.month, it.direction) for it in changes.itertuples()]
 
 
@@ -43,19 +51,88 @@ def test_a_surge_at_one_branch_names_it():
     def rate(aspect, day, branch):
         return 0.95 if (aspect, day.month, branch) == ("food", 6, "Station") else RATES[aspect]
 
-    (change,) = summarize(
-        table_of(random_reviews(4000, rate=rate)), by="branch"
-    ).changes.itertuples()
+    facts = counted(table_of(random_reviews(4000, rate=rate)), "branch")
+    (change,) = find_changes(facts).itertuples()
     assert (change.aspect, change.start.month, change.mostly_in) == ("food", 6, "Station")
     assert change.expected_share == pytest.approx(RATES["food"], abs=0.03)
 
 
 @pytest.mark.parametrize("by", [None, "branch"])
 def test_with_shuffled_dates_at_most_one_run_in_twenty_flags_anything(by):
-    counted = tally(table_of(random_reviews(2000, rate=service_at(0.85, [8]))), by, None, False)
-    periods, rng = counted.reviews["period"].to_numpy(), np.random.default_rng(0)
-    shuffles = (rng.permutation(periods)[counted.mentions["review"]] for _ in range(60))
-    assert sum(not find_changes(counted.mentions.assign(period=it)).empty for it in shuffles) <= 3
+    facts = counted(table_of(random_reviews(2000, rate=service_at(0.85, [8]))), by)
+    periods, rng = facts.reviews["period"].to_numpy(), np.random.default_rng(0)
+    alarms = 0
+    for _ in range(60):
+        shuffled = replace(facts, reviews=facts.reviews.assign(period=rng.permutation(periods)))
+        moved = latest(shuffled)["verdict"].isin(["more", "fewer"]).any()
+        alarms += moved or not find_changes(shuffled).empty
+    assert alarms <= 3
+
+
+SIZES = st.sampled_from([5, 20, 100, 400])
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(SIZES, st.integers(0, 5)), min_size=2, max_size=30))
+def test_a_series_that_only_worsens_is_never_called_better(months):
+    sizes, fifths = zip(*months, strict=True)
+    facts = counted(series([(n, n * it // 5) for n, it in zip(sizes, sorted(fifths), strict=True)]))
+    assert "better" not in set(find_changes(facts)["direction"])
+    assert "fewer" not in set(latest(facts)["verdict"])
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(SIZES, st.sampled_from([1, 1, 1, 2, 4])), min_size=3, max_size=30))
+def test_a_flag_and_its_baseline_count_every_review_of_their_dates(months):
+    table = series([(size, size * fifths // 5) for size, fifths in months])
+    rows = table.select(["date", "sentiment"]).to_pandas()
+    complains = rows["sentiment"] == "negative"
+    for flag in find_changes(counted(table)).itertuples():
+        inside = rows["date"].between(flag.start, flag.end)
+        usual = rows["date"].between(flag.baseline_start, flag.baseline_end) & ~inside
+        assert (flag.reviews, flag.negative) == (inside.sum(), complains[inside].sum())
+        assert flag.baseline_reviews == usual.sum()
+        assert flag.baseline_negative == complains[usual].sum()
+        assert (flag.direction == "worse") == (complains[inside].mean() > complains[usual].mean())
+
+
+def test_a_slow_rise_is_one_flag_that_still_goes_on():
+    (flag,) = find_changes(counted(series([(200, 30 + n) for n in range(48)]))).itertuples()
+    assert (flag.kind, flag.direction, flag.ongoing) == ("gradual", "worse", True)
+
+
+def test_a_step_after_a_spike_counts_the_spike_in_its_baseline():
+    months = [(200, it) for it in (40, 40, 40, 160, 40, 40, 40, 40, 110, 110, 110, 110)]
+    step, spike = find_changes(counted(series(months))).itertuples()
+    assert (spike.kind, spike.start.month, spike.end.month) == ("spike", 4, 4)
+    assert (step.kind, step.start.month, step.baseline_negative) == ("step", 9, 440)
+
+
+@pytest.mark.parametrize(
+    ("months", "period", "verdict"),
+    [
+        ([(200, 40), (200, 80)], 2, "more"),
+        ([(200, 80), (200, 40)], 2, "fewer"),
+        ([(200, 40), (200, 44)], 2, "no clear change"),
+        ([(200, 40), (12, 12)], 2, "too few to compare"),
+        ([(200, 1), (200, 4)], 2, "too few to compare"),
+        ([(200, 40), (0, 0), (200, 80)], 3, "too few to compare"),
+        # A month that has only just begun is passed over.
+        ([(200, 40), (200, 80), (3, 0)], 2, "more"),
+    ],
+)
+def test_the_latest_period_is_set_against_the_one_before(months, period, verdict):
+    (row,) = latest(counted(series(months))).itertuples()
+    assert (row.period.month, row.previous_period.month) == (period, period - 1)
+    assert (row.reviews, row.negative) == months[period - 1]
+    assert (row.previous_reviews, row.previous_negative) == months[period - 2]
+    assert row.verdict == verdict
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_flood_of_other_complaints_makes_no_aspect_better(seed):
+    flood = [[opinion("service", "negative", date=pd.Timestamp("2025-08-15"))]] * 1200
+    assert flagged(random_reviews(2000, seed) + flood) == [("service", 8, 8, "worse")]
 
 
 def test_a_change_of_volume_is_not_a_change_of_sentiment():

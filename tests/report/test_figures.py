@@ -7,7 +7,15 @@ from scipy.stats import binomtest
 
 from absa_core.errors import InputError
 from absa_core.report.summary import summarize
-from tests.opinion_tables import RATES, aside, opinion, random_reviews, table_of
+from tests.opinion_tables import (
+    RATES,
+    aside,
+    at_branches,
+    opinion,
+    random_reviews,
+    series,
+    table_of,
+)
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +88,29 @@ def test_only_the_segment_and_aspect_that_differ_are_marked_worse(summary):
     assert marked.query("differs == 'worse'")["segment"].tolist() == ["Station"]
 
 
+def test_the_league_is_not_led_by_luck():
+    branches = {"Lucky": (2, 2), "Bad": (200, 140)} | {f"B{n}": (100, 26 + n) for n in range(9)}
+    league = summarize(table_of(at_branches(branches)), by="branch").league.set_index("segment")
+    assert {it: tuple(league.loc[it, ["reviews", "negative"]]) for it in branches} == branches
+    assert league.index[0] == "Bad"
+    assert league["differs"].dropna().to_dict() == {"Bad": "worse"}
+    assert league.loc["Lucky", "per_100"] == 100 > 50 > league.loc["Lucky", "shrunk_per_100"]
+
+
+def test_languages_are_compared_and_an_exports_own_column_comes_first():
+    reviews = [[opinion("food", "negative", language=it, branch="EN")] for it in ("es", "es", "fr")]
+    table = table_of(reviews)
+    league = summarize(table, by="language").league
+    assert dict(league[["segment", "reviews"]].to_numpy()) == {"es": 2, "fr": 1}
+    own = table.rename_columns({"branch": "input_language"})
+    assert summarize(own, by="language").league["segment"].tolist() == ["EN"]
+
+
+@pytest.mark.parametrize(("a_month", "periods"), [(30, 36), (12, 12), (3, 3)])
+def test_the_period_is_the_finest_that_has_enough_reviews(a_month, periods):
+    assert len(summarize(series([(a_month, 1)] * 36)).rates) == periods
+
+
 def test_segments_are_named_loosely_and_keep_blank_values():
     values = ["Leeds", " Leeds ", None, ""]
     table = table_of([[opinion("food", "negative", branch=it)] for it in values])
@@ -144,8 +175,9 @@ def test_periods_follow_the_dates_and_are_marked_incomplete(reviews, periods):
     ("reviews", "options", "message"),
     [
         (dated("2025-01-01", precision="month"), {"period": "week"}, "period `month`"),
-        (dated("2025-01-01"), {"period": "hour"}, "week, month, year"),
+        (dated("2025-01-01"), {"period": "hour"}, "week, month, quarter, year"),
         (dated("2025-01-01"), {"by": "shop"}, "'shop'.*branch"),
+        (dated("2025-01-01"), {"by": "language"}, "name none"),
         (dated("2025-01-01"), {"by": "sentiment"}, "'sentiment'"),
         ([[opinion("food", "negative", model_version=it)] for it in "ab"], {}, "versions a, b"),
         ([[aside("Hi.", branch=str(n))] for n in range(5001)], {"by": "branch"}, "5,001"),

@@ -1,123 +1,190 @@
-// The drawer of quotes. Users' text enters the page through text nodes only.
+// The drawer of quotes: an item for each review. Users' text enters through text nodes only.
+// What it shows is kept in the address, so Back closes it and a reload restores it.
 "use strict";
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 
-function periodLabel(day) {
-  const parts = {
-    week: { day: "numeric", month: "short", year: "numeric" },
-    month: { month: "short", year: "numeric" },
-    year: { year: "numeric" },
-  }[DATA.period];
-  const name = new Date(day).toLocaleDateString("en-GB", { ...parts, timeZone: "UTC" });
-  return DATA.period === "week" ? `Week of ${name}` : name;
-}
-
 const showQuotes = (() => {
   const PAGE = 50;
-  const { lists, rows } = DATA.quotes;
+  const ADDRESS = "#quotes?";
+  const { lists } = DATA.quotes;
   const drawer = document.getElementById("quotes");
+  const scroller = document.getElementById("quote-scroll");
   const list = document.getElementById("quote-list");
   const more = document.getElementById("more-quotes");
   const controls = [...document.querySelectorAll("#filters [name]")];
+  const count = (number) => number.toLocaleString("en");
 
-  const quotes = rows
-    .map(([before, target, after, date, review, clarity, themes, ...positions]) => ({
-      before, target, after, date, review, clarity, themes,
-      searched: (before + target + after).toLowerCase().replaceAll("’", "'"),
-      ...Object.fromEntries(Object.entries(lists).map(([name, all], i) => [name, all[positions[i]]])),
+  const reviews = DATA.quotes.reviews.map(([id, date, period, segment, rating]) => ({
+    id, date, period: lists.period[period], segment: lists.segment[segment], rating: lists.rating[rating],
+  }));
+  const sentences = DATA.quotes.sentences
+    .map(([review, text, clarity, opinions]) => ({
+      review: reviews[review], text, searched: unaccented(text), clarity,
+      opinions: opinions.map(([aspect, sentiment, topic, reason, themes, ...offsets]) => ({
+        aspect: lists.aspect[aspect], sentiment: lists.sentiment[sentiment], topic: lists.topic[topic],
+        reason: lists.reason[reason]?.toString(), themes: themes || [], offsets,
+      })),
     }))
     .sort((a, b) => b.clarity - a.clarity);
 
-  const choices = {
-    ...lists,
-    start: lists.period,
-    end: lists.period,
-    theme: [...new Set(quotes.flatMap((quote) => quote.themes))].sort(),
-  };
-  for (const select of controls.filter((control) => control.name in choices)) {
-    const isPeriod = select.name === "start" || select.name === "end";
-    for (const value of choices[select.name]) {
-      select.add(new Option(isPeriod ? periodLabel(value) : value, value));
+  const themes = new Set(sentences.flatMap((it) => it.opinions.flatMap((opinion) => opinion.themes)));
+  const periods = Object.entries(DATA.periods);
+  const named = { reason: DATA.reasons, start: periods, end: periods };
+  for (const select of controls.filter((control) => control.name !== "search")) {
+    const values = lists[select.name] ?? [...themes].sort();
+    for (const [value, name] of named[select.name] ?? values.map((it) => [it, it])) {
+      select.add(new Option(name, value));
     }
-    select.hidden = select.length === 1;
+    select.hidden = select.length === 1 || (select.name === "segment" && values[0] === "");
   }
 
-  function matches(quote, filter, words) {
-    return (
-      ["aspect", "sentiment", "segment", "topic"].every((it) => !filter[it] || quote[it] === filter[it]) &&
-      (!filter.theme || quote.themes.includes(filter.theme)) &&
-      (!filter.start || quote.period >= filter.start) &&
-      (!filter.end || quote.period <= filter.end) &&
-      words.every((word) => quote.searched.includes(word))
-    );
+  // The reviews that pass, clearest first, each with its sentences and opinions that do.
+  function find(filter, patterns) {
+    const inScope = (review) =>
+      (!filter.segment || review.segment === filter.segment) &&
+      (!filter.start || review.period >= filter.start) &&
+      (!filter.end || review.period <= filter.end);
+    const wanted = (opinion) =>
+      ["aspect", "sentiment", "topic", "reason"].every((it) => !filter[it] || opinion[it] === filter[it]) &&
+      (!filter.theme || opinion.themes.includes(filter.theme));
+    const byReview = new Map();
+    for (const { review, text, searched, opinions } of sentences) {
+      if (!inScope(review) || !opinions.some(wanted) || patterns.some((it) => searched.search(it) < 0)) continue;
+      if (!byReview.has(review)) byReview.set(review, { review, quotes: [] });
+      byReview.get(review).quotes.push({ text, opinions: opinions.filter(wanted) });
+    }
+    const seen = new Set();
+    const firsts = [];
+    const repeats = [];
+    for (const found of byReview.values()) {
+      const words = found.quotes[0].text.toLowerCase();
+      (seen.has(words) ? repeats : firsts).push(found);
+      seen.add(words);
+    }
+    return firsts.concat(repeats);
   }
 
-  function element(tag, ...children) {
+  function element(tag, className, ...children) {
     const node = document.createElement(tag);
+    if (className) node.className = className;
     node.append(...children);
     return node;
   }
 
-  function item(quote) {
+  // Opinion words are bold and targets marked, and what was searched for is marked over both.
+  function marked({ text, opinions }, patterns) {
+    const kinds = new Array(text.length).fill("");
+    // Python counts an emoji as one character, and JavaScript as two.
+    const units = (offset) => [...text].slice(0, offset).join("").length;
+    for (const { offsets } of opinions) kinds.fill("opinion", units(offsets[2]), units(offsets[3]));
+    for (const { offsets, sentiment } of opinions) {
+      kinds.fill(sentiment ?? "neutral", units(offsets[0]), units(offsets[1]));
+    }
+    for (const hit of patterns.flatMap((it) => [...unaccented(text).matchAll(it)])) {
+      kinds.fill("hit", hit.index, hit.index + hit[0].length);
+    }
+    const parts = [];
+    for (let start = 0, end = 1; start < text.length; end += 1) {
+      if (kinds[end] === kinds[start]) continue;
+      const [kind, words] = [kinds[start], text.slice(start, end)];
+      parts.push(kind ? element(kind === "opinion" ? "b" : "mark", kind, words) : words);
+      start = end;
+    }
+    return element("p", "", ...parts);
+  }
+
+  function item({ review, quotes }, patterns) {
+    const opinions = quotes.flatMap((quote) => quote.opinions).filter((it) => it.aspect);
     const facts = [
-      quote.aspect && `${quote.aspect}, ${quote.sentiment}`,
-      quote.date,
-      quote.rating !== undefined && `rated ${+quote.rating.toFixed(2)}`,
-      quote.segment,
-      quote.review && `review ${quote.review}`,
+      ...new Set(opinions.map((it) => `${it.aspect}, ${it.sentiment}`)),
+      review.date,
+      review.rating !== undefined && `rated ${+review.rating.toFixed(2)}`,
+      review.segment,
+      review.id && `review ${review.id}`,
     ];
-    const words = element("p", quote.before, quote.target && element("mark", quote.target), quote.after);
-    const node = element("li", words, element("small", facts.filter(Boolean).join(" · ")));
-    node.className = quote.sentiment ?? "";
-    return node;
+    const sentiments = new Set(opinions.map((it) => it.sentiment));
+    const words = quotes.map((quote) => marked(quote, patterns));
+    const about = element("small", "", facts.filter(Boolean).join(" · "));
+    return element("li", sentiments.size === 1 ? opinions[0].sentiment : "", ...words, about);
   }
 
   let found = [];
+  let patterns = [];
 
   function extend() {
-    list.append(...found.slice(list.children.length, list.children.length + PAGE).map(item));
+    const next = found.slice(list.children.length, list.children.length + PAGE);
+    list.append(...next.map((it) => item(it, patterns)));
     more.hidden = list.children.length === found.length;
   }
 
-  function refresh() {
-    const filter = Object.fromEntries(controls.map((control) => [control.name, control.value]));
-    const words = filter.search.toLowerCase().replaceAll("’", "'").split(/\s+/);
-    const seen = new Set();
-    const firsts = [];
-    const repeats = [];
-    for (const quote of quotes.filter((it) => matches(it, filter, words))) {
-      (seen.has(quote.searched) ? repeats : firsts).push(quote);
-      seen.add(quote.searched);
-    }
-    found = firsts.concat(repeats);
-    document.getElementById("quote-count").textContent =
-      `${found.length.toLocaleString("en")} ${found.length === 1 ? "quote" : "quotes"}.`;
-    list.replaceChildren();
-    list.parentElement.scrollTop = 0;
-    extend();
+  function counted(total) {
+    const plural = (number) => `${count(number)} ${number === 1 ? "review" : "reviews"}`;
+    if (!DATA.sampled || total === found.length) return `${plural(found.length)}.`;
+    return total > found.length
+      ? `${count(found.length)} of the ${plural(total)}.`
+      : `${plural(found.length)} among those quoted.`;
   }
 
-  function show(filter) {
+  function refresh(filter) {
+    patterns = searchPatterns(filter.search ?? "");
+    found = find(filter, patterns);
+    document.getElementById("quote-count").textContent = counted(Number(filter.total));
+    list.replaceChildren();
+    extend();
+    scroller.scrollTop = 0;
+  }
+
+  function followAddress() {
+    if (!location.hash.startsWith(ADDRESS)) return drawer.close();
+    const filter = Object.fromEntries(new URLSearchParams(location.hash.slice(ADDRESS.length)));
     for (const control of controls) {
       const value = filter[control.name] ?? "";
       control.value = value;
       // A value that no quote on the page has must find nothing, not everything.
-      if (control.value !== value) control.add(new Option(value, value, false, true));
+      if (control.value !== value) control.add?.(new Option(value, value, false, true));
     }
-    refresh();
+    // A closed drawer cannot be scrolled back to its top, so it is opened first.
     if (!drawer.open) drawer.showModal();
+    refresh(filter);
+    // A figure's quotes are for reading: on a phone, the keyboard would cover them.
+    (Object.keys(filter).some((name) => name !== "search") ? scroller : controls[0]).focus();
   }
 
-  document.getElementById("filters").addEventListener("input", refresh);
+  const addressOf = (filter) => ADDRESS + new URLSearchParams(Object.entries(filter).filter(([, it]) => it !== ""));
+
+  function show(filter) {
+    if (drawer.open) history.replaceState(history.state, "", addressOf(filter));
+    else history.pushState({ opened: true }, "", addressOf(filter));
+    followAddress();
+  }
+
+  function close() {
+    if (history.state?.opened) return history.back();
+    history.replaceState(null, "", "#");
+    drawer.close();
+  }
+
+  document.getElementById("filters").addEventListener("input", () => {
+    const filter = Object.fromEntries(controls.map((control) => [control.name, control.value]));
+    refresh(filter);
+    history.replaceState(history.state, "", addressOf(filter));
+  });
   document.getElementById("clear-filters").addEventListener("click", () => show({}));
+  document.getElementById("close-quotes").addEventListener("click", close);
   more.addEventListener("click", extend);
   document.addEventListener("click", ({ target }) => {
     const figure = target.closest("[data-quotes]");
     if (figure) show(JSON.parse(figure.dataset.quotes));
   });
-  drawer.addEventListener("pointerdown", (event) => {
-    if (event.clientX < drawer.getBoundingClientRect().left && event.target === drawer) drawer.close();
+  drawer.addEventListener("cancel", (event) => {
+    event.preventDefault();
+    close();
   });
+  drawer.addEventListener("pointerdown", (event) => {
+    if (event.clientX < drawer.getBoundingClientRect().left && event.target === drawer) close();
+  });
+  addEventListener("popstate", followAddress);
+  followAddress();
   return show;
 })();

@@ -1,12 +1,11 @@
 """The closing summaries of the pipeline's commands."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from textwrap import shorten
 from typing import Any
 
 from rich.console import Console
 
-from absa_core.records import SENTIMENTS
 from absa_pipeline.flows.cli.commands._scores import print_evaluation
 from absa_pipeline.flows.cli.commands._tables import print_table
 from absa_pipeline.flows.cli.terminal import plain
@@ -37,13 +36,25 @@ def print_examples(console: Console, trained: Mapping[str, Any]) -> None:
             console.print("  None was found. Check this aspect with `absa seeds`.")
 
 
-def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:
+def print_complaints(
+    console: Console, aspects: Iterable[Mapping[str, Any]], counted: int, given: int
+) -> None:
+    """One table for `analyze` and `report`, so that they cannot count one thing in two ways."""
     rows = [
-        [aspect, *(f"{counts[it]:,}" for it in SENTIMENTS), _share(counts)]
-        for aspect, counts in tally["opinions"].items()
+        [
+            it["aspect"],
+            f"{it['negative']:,}",
+            f"{100 * it['negative'] / max(counted, 1):.1f}",
+            f"{it['negative'] / it['reviews']:.0%} of {it['reviews']:,}" if it["reviews"] else "-",
+        ]
+        for it in sorted(aspects, key=lambda it: (-it["negative"], it["aspect"]))
     ]
-    title = f"Opinions in {tally['reviews']:,} reviews (repeats counted once)"
-    print_table(console, title, ["aspect", *SENTIMENTS, "share negative"], rows)
+    header = ["aspect", "reviews that complain", "per 100", "of those that mention it"]
+    print_table(console, f"Counted {counted:,} of {given:,} reviews", header, rows)
+
+
+def print_opinions(console: Console, tally: Mapping[str, Any]) -> None:
+    print_complaints(console, tally["complaints"], tally["counted"], tally["reviews"])
     statuses = ", ".join(f"{count:,} {name}" for name, count in tally["statuses"].items())
     console.print(f"{tally['rows']:,} rows: {statuses}")
 
@@ -72,8 +83,3 @@ def version_facts(version: Mapping[str, Any]) -> dict[str, object]:
         "To promote": version.get("promote_with"),
         "Rescored": version.get("dataset"),
     }
-
-
-def _share(counts: Mapping[str, int]) -> str:
-    total = sum(counts.values())
-    return f"{counts['negative'] / total:.0%}" if total else "-"
