@@ -116,7 +116,7 @@ def test_corrected_intervals_hold_the_truth_nine_times_in_ten(errors):
 def test_a_first_place_is_claimed_only_while_the_evidence_holds_it():
     world = World(0)
     # The model's own counts are far enough apart, and an audit of 200 cannot be so sure.
-    world.said[(world.aspect == 0) & (world.review % 4 == 0)] = SILENT
+    world.said[(world.aspect == 0) & (world.review % 2 == 0)] = SILENT
     assert world.measured(None).leaders == ["service"]
     assert {"service", "food"} <= set(world.measured(world.evaluation()).leaders)
 
