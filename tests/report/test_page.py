@@ -98,7 +98,7 @@ def test_every_figure_equals_an_independent_count(page_of, seed, bad_months, siz
         return f"{len(both(aspect, **scope)[0]) / mentions:.0%} of {mentions}"
 
     for found in set(re.findall(r"data-quotes='(.*?)'", page)):
-        wanted = json.loads(found)
+        wanted = {name: it for name, it in json.loads(found).items() if it != ""}
         if "total" in wanted and not {"reason", "theme"} & set(wanted):
             assert wanted.pop("total") == len(reviews_in(rows, **wanted)), wanted
 
