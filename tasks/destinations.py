@@ -1,5 +1,6 @@
 """Where alerts go: the addresses under `notify:`, as Apprise reads them."""
 
+import logging
 import os
 import re
 from collections.abc import Sequence
@@ -9,6 +10,9 @@ from apprise import Apprise, NotifyFormat, NotifyType
 from absa_core.errors import InputError
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+# Its messages quote addresses, and it hides only the secrets that it can recognise.
+logging.getLogger("apprise").disabled = True
 
 
 class Destination:
@@ -42,6 +46,8 @@ def destinations(addresses: Sequence[str]) -> list[Destination]:
 
 def _webhook(address: str) -> str:
     """Apprise calls a plain webhook json://, and passes on only parameters that start with `-`."""
-    if not (found := re.fullmatch(r"http(s?://[^?]+)\??(.*)", address)):
+    if not (found := re.fullmatch(r"http(s?://[^/?]+)([^?]*)\??(.*)", address)):
         return address
-    return f"json{found[1]}?" + "&".join(f"-{it}" for it in found[2].split("&") if it)
+    host, path, query = found.groups()
+    passed_on = "&".join(f"-{it}" for it in query.split("&") if it)
+    return f"json{host}{path or '/'}?{passed_on}".removesuffix("?")

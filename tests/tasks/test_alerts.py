@@ -64,7 +64,7 @@ def test_a_flag_is_sent_once_while_it_lasts_and_a_new_one_is_sent_alone(tmp_path
     assert "gluey" not in alerts.workspace.alerts("cafe").read_text()
 
 
-def test_only_the_address_that_missed_an_alert_gets_it_again(tmp_path, hook):
+def test_only_the_address_that_missed_an_alert_gets_it_again(tmp_path, hook, caplog):
     with receiver(500) as failing:
         secret = f"http://{failing.address}/hook?sig=hunter2"
         alerts = alerts_to(tmp_path, f"json://{hook.address}", secret)
@@ -74,7 +74,8 @@ def test_only_the_address_that_missed_an_alert_gets_it_again(tmp_path, hook):
         for _ in range(2):
             alerts.set_aside(BAD_FILE)
     assert (len(hook.bodies), failing.paths) == (1, ["/hook?sig=hunter2"] * 2)
-    assert "hunter2" not in str(raised[0].message) + alerts.workspace.alerts("cafe").read_text()
+    ledger = alerts.workspace.alerts("cafe").read_text()
+    assert "hunter2" not in str(raised[0].message) + ledger + caplog.text
 
 
 def test_slack_and_mail_get_a_files_name_as_text(tmp_path, hook, monkeypatch):
