@@ -12,15 +12,14 @@ from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 
 import absa_core
+from absa_core.storage.model_folder import CO_ATTENTION, read_manifest
 from absa_core.storage.schemas import OPINIONS
 from absa_pipeline.tasks.cache.source_hash import versions_used
 from absa_pipeline.tasks.tracking.run_log import RunLog
 
 MODEL_ARTIFACT = "artifacts/model"
 
-_TORCH_NETWORK = "aspect.safetensors"
-_FOR_TORCH_NETWORKS = ("torch", "transformers")
-_FOR_OTHER_NETWORKS = ("onnxruntime", "safetensors", "scipy", "tokenizers")
+_FOR_TORCH_NETWORKS = ("torch", "safetensors")
 
 _TYPES = {
     pa.string(): "string",
@@ -58,12 +57,14 @@ def log_pyfunc(log: RunLog, folder: Path) -> str:
 
 def requirements(folder: Path) -> list[str]:
     """What scoring with this model imports. MLflow would infer torch==...+cpu, which PyPI lacks."""
+    manifest = read_manifest(folder)
     used = versions_used("absa_core.inference.model")
-    needed = ["mlflow", "pandas"]
-    if not (folder / _TORCH_NETWORK).exists():
+    used |= {name: version(name) for name in ("mlflow", "pandas")}
+    if CO_ATTENTION not in manifest["files"]:
         used = {name: number for name, number in used.items() if name not in _FOR_TORCH_NETWORKS}
-        needed += _FOR_OTHER_NETWORKS
-    used |= {name: version(name) for name in needed}
+    # It lacks wheels for some platforms, and only the first release's models use it.
+    if "text" in manifest:
+        used.pop("pycld2", None)
     return [f"{name}=={number.partition('+')[0]}" for name, number in used.items()]
 
 

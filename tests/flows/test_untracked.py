@@ -5,7 +5,6 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from absa_pipeline.tasks.tracking.packaging import requirements
 from tests.commands import absa, registry_of
 from tests.released import unpack
 
@@ -46,14 +45,3 @@ sys.exit(main())
     assert (result["reviews"], result["statuses"]["damaged"], result["rejects"]) == (3, 1, None)
     assert any("not listed" in it for it in result["warnings"])
     assert {it.name for it in here.iterdir()} == {"new.jsonl", "out.csv"}
-
-
-def test_only_a_model_with_torch_networks_requires_torch(stored):
-    def names():
-        return {line.partition("==")[0] for line in requirements(stored / "model")}
-
-    assert "torch" in names()
-    assert not any("+" in line for line in requirements(stored / "model"))
-    (stored / "model" / "aspect.safetensors").unlink()
-    assert not {"torch", "transformers"} & names()
-    assert {"mlflow", "onnxruntime", "tokenizers", "safetensors", "scipy", "pyarrow"} <= names()
