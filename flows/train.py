@@ -26,6 +26,7 @@ from absa_pipeline.tasks.models import EVALUATION_FILE
 from absa_pipeline.tasks.register import GateInputs, audited_labels, register
 from absa_pipeline.tasks.run import Run, flow_run
 from absa_pipeline.tasks.run_page import readable
+from absa_pipeline.tasks.tracking.pretrained import pretrained_models
 from absa_pipeline.tasks.workspace.forgotten import read_forgotten
 from absa_pipeline.tasks.workspace.layout import DEFAULT_MODEL_NAME
 from absa_pipeline.tasks.workspace.trainings import remember_training
@@ -91,6 +92,7 @@ def train_on(run: Run, reviews: Path, training: Training, *, corrections: bool) 
     labelled = training.eval or audited_labels(run, training.name, training.seeds.aspects)
     evaluation = evaluated(run.stage, labelled, folder) if labelled else None
     log_model(run, folder)
+    run.log.params({"pretrained": pretrained_models(training.settings, manifest)})
     if training.out:
         _save(folder, evaluation, training.out)
     registered = register(run, training.name, folder, GateInputs(reviews, labelled), evaluation)
