@@ -288,6 +288,7 @@ _BEST: dict[str, object] = {
     "text.english_rules": 2,
     "text.min_sentences": 10,
     "teachers.encoder": "english",
+    "teachers.judge": "judge",
     # The rest is for `train_targets`.
     "encode.encoder": "intfloat/e5-small-v2",
     "target_teacher.model": "intfloat/e5-small-v2",
