@@ -53,6 +53,23 @@ class TeacherSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
+class LanguageModelSettings:
+    """A teacher behind an OpenAI-compatible endpoint. It is off while `url` is empty."""
+
+    url: str = ""
+    model: str = ""
+    sentences: Size = 1_000
+    max_tokens: Size = 1_500_000
+    """The budget of one training, for questions and answers together."""
+    max_answer_tokens: Size = 500
+    examples: Count = 8
+    temperature: Weight = 0.0
+    parallel: Annotated[int, Field(ge=1, le=64)] = 4
+    timeout_seconds: Annotated[float, Field(gt=0, le=3600)] = 120
+    retries: Annotated[int, Field(ge=0, le=20)] = 4
+
+
+@dataclass(frozen=True, config=_STRICT)
 class CombineSettings:
     """The weights of the teachers' logits, fitted on the dev sets. docs/method.md says how."""
 
@@ -230,6 +247,7 @@ class Settings:
     recipe: str
     text: TextSettings = field(default_factory=TextSettings)
     teachers: TeacherSettings = field(default_factory=TeacherSettings)
+    language_model: LanguageModelSettings = field(default_factory=LanguageModelSettings)
     combine: CombineSettings = field(default_factory=CombineSettings)
     student: StudentSettings = field(default_factory=StudentSettings)
     student_training: Schedule = field(

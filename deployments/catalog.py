@@ -40,7 +40,7 @@ def deployments(project: Project, file: Path) -> list[RunnerDeployment]:
             train,
             reviews=list(project.train_on) or [project.inbox],
             settings=project.changes,
-            **project.model_dump(include=same | {"device"}),
+            **project.model_dump(include=same | {"teacher", "device"}),
             **reading,
         ),
         deploy(run, reviews=[project.inbox], out=str(file.parent), project=str(file)),

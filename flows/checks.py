@@ -14,7 +14,9 @@ from absa_core.readers.paths import find_inputs
 from absa_core.readers.reviews.merge import check_files
 from absa_core.records import Seeds
 from absa_core.storage.model_folder import check_destination, read_manifest
+from absa_core.teaching.language_model.address import check_language_model
 from absa_core.text.rules import parse_languages
+from absa_core.training.stages.other_teachers import check_own_table
 from absa_core.writers.output import check_output
 from absa_pipeline.tasks.shards import check_dask
 from absa_pipeline.tasks.tracking.addresses import is_registered, parse_address
@@ -32,6 +34,7 @@ class Training:
     labels: Path | None
     targets: Path | None
     vectors: Path | None
+    teacher: Path | None = None
 
 
 def check_training(
@@ -45,6 +48,7 @@ def check_training(
     labels: str,
     targets: str,
     vectors: str,
+    teacher: str = "",
     seed: int,
     threads: int,
     device: str,
@@ -65,7 +69,9 @@ def check_training(
         labels=check_labelled(labels, "teach") if labels else None,
         targets=check_labelled(targets, "teach") if targets else None,
         vectors=_file(vectors) if vectors else None,
+        teacher=_file(teacher) if teacher else None,
     )
+    check_own_table(training.teacher, training.seeds, training.settings)
     if training.out:
         check_destination(training.out)
     return training
@@ -74,6 +80,7 @@ def check_training(
 def check_settings(recipe: str | None, changes: Iterable[str]) -> Settings:
     settings = Settings.of(recipe or DEFAULT_RECIPE, dict(map(read_setting, changes)))
     parse_languages(settings.text.languages)
+    check_language_model(settings)
     return settings
 
 

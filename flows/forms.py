@@ -25,6 +25,7 @@ Changes = Annotated[
 ]
 Eval = Annotated[str, Field(description="A labelled file to measure and gate the model with.")]
 Labels = Annotated[str, Field(description="A labelled file to teach the model with.")]
+Teacher = Annotated[str, Field(description="A label table that another tool filled, as a teacher.")]
 Targets = Annotated[str, Field(description="A file of labelled targets to fine-tune on.")]
 Vectors = Annotated[str, Field(description="Pretrained word vectors to start from.")]
 Seed = Annotated[int, Field(ge=0, lt=2**31, description="The seed of all random numbers.")]

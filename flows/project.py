@@ -98,6 +98,7 @@ class Project(_Section):
     settings: Mapping[str, str] = {}
     eval: Place = ""
     labels: Place = ""
+    teacher: Place = ""
     targets: Place = ""
     vectors: Place = ""
     seed: forms.Seed = 0
@@ -116,7 +117,7 @@ class Project(_Section):
         same = {"aspects", "name", "recipe", "eval", "labels", "targets", "vectors", "seed"}
         return check_training(
             settings=self.changes,
-            **self.model_dump(include=same | {"threads", "device", "dask"}),
+            **self.model_dump(include=same | {"teacher", "threads", "device", "dask"}),
         )
 
 

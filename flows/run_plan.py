@@ -46,7 +46,7 @@ class RunPlan:
         """What the flow `train` needs to make the same model."""
         same = {"recipe", "eval", "labels", "targets", "vectors", "seed", "threads", "device"}
         given = {"reviews": self.files, "aspects": aspects, "settings": self.project.changes}
-        return given | self.project.model_dump(include=same | {"reading"})
+        return given | self.project.model_dump(include=same | {"teacher", "reading"})
 
 
 def plan_run(

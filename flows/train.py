@@ -53,19 +53,20 @@ def train(
     corrections: Annotated[
         bool, Field(description="Learn from the audit's part `teach` too.")
     ] = False,
+    teacher: forms.Teacher = "",
 ) -> dict[str, Any]:
     """Train a model on reviews and seed words, and register it."""
     files = check_reviews(reviews, reading.options())
     training = check_training(
         aspects=aspects, name=name, out=out, recipe=recipe, settings=settings, eval=eval,
         labels=labels, targets=targets, vectors=vectors, seed=seed, threads=threads,
-        device=device, dask=dask,
+        device=device, dask=dask, teacher=teacher,
     )  # fmt: skip
     with flow_run("train", name, threads=threads or None, device=device, dask=dask) as run:
         run.log.params({"reviews": [file.name for file in files]})
         ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
         result = train_on(run, ingested / REVIEWS_FILE, training, corrections=corrections)
-        inputs = ("eval", "labels", "targets", "vectors")
+        inputs = ("eval", "labels", "targets", "vectors", "teacher")
         remember_training(
             run.workspace, result, reviews=files, aspects=Path(aspects).expanduser().absolute(),
             recipe=recipe, settings=settings, seed=seed, threads=threads, device=device,
@@ -86,6 +87,8 @@ def train_on(run: Run, reviews: Path, training: Training, *, corrections: bool) 
         vectors=training.vectors,
         targets=training.targets,
         labels=labels,
+        teacher=training.teacher,
+        answers=run.workspace.answers,
     )
     folder = package / "model"
     manifest = read_manifest(folder)

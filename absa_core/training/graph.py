@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate
 
@@ -11,6 +12,8 @@ from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
 from absa_core.errors import InputError
 from absa_core.networks.checkpoints import Adapter
 from absa_core.records import Seeds
+from absa_core.teaching.language_model.address import check_language_model
+from absa_core.teaching.language_model.answers import ANSWERS_FILE
 from absa_core.text.rules import TextRules
 from absa_core.training.stages.classifiers import pretrain, self_train
 from absa_core.training.stages.co_attention import co_attention
@@ -19,6 +22,12 @@ from absa_core.training.stages.distil import distil
 from absa_core.training.stages.embed import embed
 from absa_core.training.stages.fine_tune import fine_tune
 from absa_core.training.stages.judge import judge, read_labels
+from absa_core.training.stages.other_teachers import (
+    OWN_FILE,
+    ask_language_model,
+    check_own_table,
+    own_table,
+)
 from absa_core.training.stages.package import package
 from absa_core.training.stages.phrases import phrases
 from absa_core.training.stages.sample import sample
@@ -37,6 +46,7 @@ class _Inputs:
     vectors: Path | None
     targets: Path | None
     labels: Path | None
+    teacher: Path | None
 
 
 def run_stages(
@@ -49,20 +59,25 @@ def run_stages(
     vectors: Path | None = None,
     targets: Path | None = None,
     labels: Path | None = None,
+    teacher: Path | None = None,
+    answers: Path = ANSWERS_FILE,
 ) -> Path:
     """Train from ingested reviews. Returns the last stage's folder; the model is its `model/`."""
     if not 0 <= seed < 1 << 63:
         raise InputError(f"The seed is {seed}. Give a whole number from 0 to 2**63 - 1.")
-    inputs = _Inputs(reviews, vectors, targets, labels)
+    check_language_model(settings)
+    check_own_table(teacher, seeds, settings)
+    inputs = _Inputs(reviews, vectors, targets, labels, teacher)
     corpus = run(tokenize, reviews, settings.text)
-    train_students = _from_judge if settings.teachers.encoder else _from_topics
+    from_judge = partial(_from_judge, answers=answers)
+    train_students = from_judge if settings.teachers.encoder else _from_topics
     stages = {"tokenize": corpus, **train_students(run, corpus, inputs, seeds, settings, seed)}
     share = _transformer_share(corpus, settings)
     return run(package, stages, seeds, settings, share, seed=seed, inputs=asdict(inputs))
 
 
 def _from_judge(
-    run: Runner, corpus: Path, inputs: _Inputs, seeds: Seeds, s: Settings, seed: int
+    run: Runner, corpus: Path, inputs: _Inputs, seeds: Seeds, s: Settings, seed: int, answers: Path
 ) -> dict[str, Path]:
     """The recipes `best` and `fast`."""
     t = s.teachers
@@ -76,9 +91,12 @@ def _from_judge(
     embedding = run(embed, corpus, mined, seeds, s.topics, inputs.vectors, spare, seed=seed)
     # Before the judge, which is slow, since this is where a bad label is refused.
     files = [it for it in (inputs.labels, inputs.targets) if it]
-    labelled = run(read_labels, files, drawn, seeds, encoder, arbiter, t) if files else None
+    own = [run(own_table, inputs.teacher, seeds) / OWN_FILE] if inputs.teacher else []
+    reading = drawn, seeds, encoder, arbiter, t
+    labelled = run(read_labels, files, *reading, own) if files or own else None
     judged = run(judge, chosen, seeds, arbiter, t)
-    extra: list[Path] = []
+    asking = drawn, chosen, judged, inputs.labels, seeds, s.language_model, answers
+    extra = [*([ask_language_model(run, *asking)] if s.language_model.url else []), *own]
     labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine)
     student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
     stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
@@ -147,6 +165,8 @@ def train(
     vectors: str | Path | None = None,
     targets: str | Path | None = None,
     labels: str | Path | None = None,
+    teacher: str | Path | None = None,
+    answers: str | Path = ANSWERS_FILE,
     settings: Mapping[str, object] | None = None,
     languages: str | Sequence[str] = (),
 ) -> "Model":
@@ -155,7 +175,8 @@ def train(
     `aspects` is an aspects.yaml or a dict of its shape. `vectors`, `targets` and `labels` are files
     of word vectors, labelled targets and labelled sentences. `settings` changes the recipe's by
     dotted name. `languages` are ISO 639-1 codes; without them, the reviews' are found. One seed on
-    one thread always gives the same model.
+    one thread always gives the same model. `teacher` is a label table from another tool, and
+    `answers` is where a language model's answers are kept, if the settings name one.
     """
     import pyarrow.parquet as pq
 
@@ -167,7 +188,7 @@ def train(
     changes = {**(settings or {}), **({"text.languages": codes} if codes else {})}
     chosen, seeds = Settings.of(recipe, changes), read_seeds(aspects)
     runtime = resolve_runtime(threads, device)
-    files = {"vectors": vectors, "targets": targets, "labels": labels}
+    files = {"vectors": vectors, "targets": targets, "labels": labels, "teacher": teacher}
     paths = {name: Path(path) for name, path in files.items() if path is not None}
     for name, path in paths.items():
         if not path.is_file():
@@ -176,4 +197,5 @@ def train(
         ingested = Path(scratch) / "reviews.parquet"
         pq.write_table(as_reviews(reviews), ingested)
         run = LocalRunner(Path(scratch), *runtime)
+        paths["answers"] = Path(answers)
         return load(run_stages(run, ingested, seeds, chosen, seed=seed, **paths) / "model")

@@ -89,6 +89,11 @@ class Workspace:
     def forgotten(self) -> Path:
         return self.root / "forgotten.json"
 
+    @property
+    def answers(self) -> Path:
+        """Outside the cache, which `absa clean` empties, since they were paid for."""
+        return self.root / "language-model-answers.sqlite"
+
     def dataset(self, name: str) -> Path:
         return self.root / "datasets" / check_name(name)
 

@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 from absa_core.audit.corrections import Corrections
 from absa_core.dataset.tables import Dataset
+from absa_core.teaching.language_model.answers import Answers
 from absa_pipeline.tasks.cache.entries import prune
 from absa_pipeline.tasks.tracking.registry import Registry
 from absa_pipeline.tasks.workspace.forgotten import add_forgotten, read_forgotten
@@ -32,6 +33,7 @@ def forget(workspace: Workspace, ids: Sequence[str]) -> dict[str, int]:
     ids = read_forgotten(workspace)
     # Stages keep reviews in many forms, most of them without ids.
     prune(workspace.cache)
+    Answers(workspace.answers).forget(ids)
     demo = workspace.demo / "opinions.parquet"
     if demo.exists() and pq.read_table(demo, filters=[("review_id", "in", ids)]).num_rows:
         shutil.rmtree(workspace.demo)

@@ -106,8 +106,12 @@ def read_labels(
     encoder: Adapter,
     adapter: Adapter | None,
     settings: TeacherSettings,
+    tables: Sequence[Path] = (),
 ) -> Report:
-    """The teachers read the sentences that the user labelled, to show where they go wrong."""
+    """The teachers read the sentences that the user labelled, to show where they go wrong.
+
+    Where there is room, they also read those of other teachers' `tables`.
+    """
     import numpy as np
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -115,16 +119,22 @@ def read_labels(
     from absa_core.readers.labels.labelled import read_labelled
     from absa_core.teaching.encoded import read_by_encoder
     from absa_core.teaching.labelled import as_table
+    from absa_core.teaching.table import LABELS
     from absa_core.text.language import detect
     from absa_core.text.rules import TextRules
     from absa_core.text.sentences import split
 
     names, rules = list(seeds.aspects), TextRules.read(sample)
-    told = pa.concat_tables(as_table(read_labelled(it, part="teach"), names) for it in files)
+    given = (as_table(read_labelled(it, part="teach"), names) for it in files)
+    told = pa.concat_tables([LABELS.empty_table(), *given])
     pq.write_table(told, job.out / TOLD_FILE)
     texts = told["sentence"].unique()
     count, order = len(texts), np.random.default_rng(0).permutation(len(texts))
-    texts = texts.take(order[: settings.labelled_sentences]).to_pylist()
+    others = [text for it in tables for text in pq.read_table(it)["sentence"].to_pylist()]
+    np.random.default_rng(0).shuffle(others)
+    texts = list(dict.fromkeys(texts.take(order).to_pylist() + others))[
+        : settings.labelled_sentences
+    ]
     languages = detect(texts, split(texts, whole=True, rules=rules.version), rules.languages)
     first, second = (
         replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.1), (0.1, 1))

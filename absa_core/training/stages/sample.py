@@ -20,15 +20,17 @@ def sample(job: Job, corpus: Path, reviews: Path, count: int) -> Report:
 
     text, facts = Corpus.read(corpus), read_columns(corpus / "reviews.parquet")
     chosen = text.take(np.sort(choose_sentences(text, facts["rating"], count)))
-    (starts, ends), texts, first = chosen.spans(), [], 0
+    (starts, ends), texts, ids, first = chosen.spans(), [], [], 0
     with pq.ParquetFile(reviews) as file:
-        for batch in file.iter_batches(columns=["text"]):
+        for batch in file.iter_batches(columns=["text", "review_id"]):
             for at in range(*np.searchsorted(chosen.reviews, [first, first + len(batch)])):
                 review = batch["text"][chosen.reviews[at] - first].as_py()
                 texts.append(review[starts[at] : ends[at]])
+                ids.append(batch["review_id"][chosen.reviews[at] - first].as_py())
             first += len(batch)
     languages = pa.array(facts["language"][chosen.reviews], pa.string())
-    pq.write_table(pa.table({"text": texts, "language": languages}), job.out / SENTENCES_FILE)
+    sentences = pa.table({"text": texts, "language": languages, "review_id": ids})
+    pq.write_table(sentences, job.out / SENTENCES_FILE)
     TextRules.read(corpus).write(job.out)
 
     warnings, used = [], len(np.unique(text.reviews))

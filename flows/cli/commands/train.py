@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--eval", default="", metavar="LABELLED", help="measure and gate the model with these")
     add("--labels", default="", metavar="LABELLED", help="teach the model with these")
     add("--corrections", action="store_true", help="and with what `absa audit --keep` kept")
+    add("--teacher", default="", metavar="TABLE", help="and with labels that another tool gave")
     add("--targets", default="", metavar="LABELLED", help="fine-tune on these labelled targets")
     add("--vectors", default="", metavar="FILE", help="pretrained word vectors to start from")
     add("--seed", type=int, default=0, metavar="N", help="of all random numbers (default: 0)")
@@ -35,7 +36,7 @@ def run(args: Namespace) -> dict[str, Any]:
     from absa_pipeline.flows.servers.session import session
 
     same = ("aspects", "name", "out", "settings", "eval", "labels", "targets", "vectors", "seed")
-    asked = {name: getattr(args, name) for name in (*same, "device", "dask")}
+    asked = {name: getattr(args, name) for name in (*same, "teacher", "device", "dask")}
     asked["recipe"] = args.recipe or DEFAULT_RECIPE
     asked["threads"], _ = resolve_runtime(args.threads, "cpu")
     check_training(**asked)
