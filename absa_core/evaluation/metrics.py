@@ -4,9 +4,7 @@ A plain share has Wilson's interval. The rest have a percentile bootstrap with a
 equal predictions give equal intervals.
 """
 
-import math
 from collections.abc import Callable, Sequence, Set
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,14 +15,15 @@ Floats = NDArray[np.float64]
 
 RESAMPLES = 1000
 CALIBRATION_BINS = 10
-Z = NormalDist().inv_cdf(0.975)
 
 
 def share(hits: int, total: int) -> Score:
-    centre = (hits + Z**2 / 2) / (total + Z**2)
-    reach = Z * math.sqrt(hits * (total - hits) / total + Z**2 / 4) / (total + Z**2)
+    from scipy.stats import binomtest  # Slow to import, and scoring reviews has no use for it.
+
     value = hits / total
-    return Score(value, min(value, max(0.0, centre - reach)), max(value, min(1.0, centre + reach)))
+    # Only the interval is wanted, and against the share itself the test has nothing to work out.
+    low, high = binomtest(hits, total, value).proportion_ci(method="wilson")
+    return Score(value, float(low), float(high))
 
 
 def class_scores(confusion: Confusion) -> dict[str, Score]:
@@ -68,7 +67,10 @@ def _precision_recall_f1(hits: Floats, gold: Floats, predicted: Floats) -> Float
 
 
 def _bootstrap(repeats: NDArray[np.int64], figures: Callable[[Floats], Floats]) -> list[Score]:
-    """Resample items, given as the number of each kind; `figures` is given such numbers too."""
+    """Resample items, given as the number of each kind; `figures` is given such numbers too.
+
+    scipy's `bootstrap` draws the items one by one, and refuses a sample of one.
+    """
     rng = np.random.default_rng(0)
     total = int(repeats.sum())
     values = figures(repeats.astype(np.float64))

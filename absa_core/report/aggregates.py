@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.stats import norm
 
-from absa_core.evaluation.metrics import Z
 from absa_core.records import POLARITIES
 from absa_core.report.significance import Counts, Floats, verdicts, wilson
 from absa_core.report.tally import ReviewFacts
@@ -72,7 +72,8 @@ def ratings(tally: ReviewFacts) -> pd.DataFrame:
     rows = []
     for (aspect, mask), slope in zip(masks.items(), adjusted, strict=False):
         having, lacking = rating[mask], rating[~mask]
-        gap, reach = having.mean() - lacking.mean(), Z * np.hypot(having.sem(), lacking.sem())
+        gap = having.mean() - lacking.mean()
+        reach = norm.ppf(0.975) * np.hypot(having.sem(), lacking.sem())
         means = (having.mean(), lacking.mean(), gap, gap - reach, gap + reach)
         rows.append((aspect, len(having), *means, slope, min(len(having), len(lacking)) < THIN))
     return pd.DataFrame(rows, columns=RATING_COLUMNS).sort_values("difference", ignore_index=True)

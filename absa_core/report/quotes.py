@@ -67,18 +67,20 @@ def choose_quotes(
 def featured(quotes: pd.DataFrame, targets: Sequence[str]) -> pd.DataFrame:
     """The clearest quote on each leading target, no two from one review or in like words."""
     ranked = quotes.sort_values("clarity", ascending=False, kind="stable")
-    clear = ranked[ranked["clarity"] >= 0.7 * ranked["clarity"].max()]
-    pools = [clear[clear["target_key"] == target] for target in targets]
+    clear = ranked["target_key"].where(ranked["clarity"] >= 0.7 * ranked["clarity"].max())
+    said = ranked[["review", "sentence"]]
     taken: dict[int, tuple[int, set[str]]] = {}
-    for pool in [*pools, *[ranked] * FEATURED]:
+    for pool in [*(said[clear.isin([target])] for target in targets), *[said] * FEATURED]:
         for row in pool.head(50).itertuples():
             words = set(re.findall(r"\w+", row.sentence.lower()))
-            if len(taken) < FEATURED and all(
+            if all(
                 row.review != review and len(words & other) < 0.6 * len(words | other)
                 for review, other in taken.values()
             ):
                 taken[row.Index] = row.review, words
                 break
+        if len(taken) == FEATURED:
+            break
     return quotes.loc[list(taken)]
 
 

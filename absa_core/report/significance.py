@@ -4,7 +4,7 @@ Every array's last axis runs over strata, and groups are compared within a strat
 group that merely holds more reviews, or more of a stratum that always complains, does not differ.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -43,8 +43,9 @@ class Counts:
 
 def wilson(hits: ArrayLike, totals: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """Shares, and the ends of their 95% intervals."""
-    scores = [share(hit, total) for hit, total in np.broadcast(hits, totals)]
-    value, low, high = np.reshape([(it.value, it.low, it.high) for it in scores], (-1, 3)).T
+    pairs = [(int(hit), int(total)) for hit, total in np.broadcast(hits, totals)]
+    scores = {pair: astuple(share(*pair)) for pair in set(pairs)}
+    value, low, high = np.reshape([scores[pair] for pair in pairs], (-1, 3)).T
     return value, low, high
 
 
@@ -66,7 +67,7 @@ def p_value(group: Counts, whole: Counts) -> float:
     """Twice the smaller tail of the exact, stratified form of Fisher's test, for one group.
 
     Corrected thresholds lie far out in the tail, where the normal curve is much too generous
-    to a small group.
+    to a small group. scipy's `fisher_exact` has no strata.
     """
     drawn, size, negative = (
         it[group.reviews > 0] for it in (group.reviews, whole.reviews, whole.negative)

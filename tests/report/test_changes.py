@@ -10,6 +10,8 @@ from scipy.stats import fisher_exact, hypergeom
 
 from absa_core.report.changes import find_changes
 from absa_core.report.rates import latest
+from absa_core.report.reasons.rises import find_rises
+from absa_core.report.reasons.table import find_reasons, reviews_giving
 from absa_core.report.significance import Counts, p_value
 from absa_core.report.tally import tally
 from tests.opinion_tables import RATES, any_day, opinion, random_reviews, series, table_of
@@ -61,11 +63,12 @@ def test_a_surge_at_one_branch_names_it():
 def test_with_shuffled_dates_at_most_one_run_in_twenty_flags_anything(by):
     facts = counted(table_of(random_reviews(2000, rate=service_at(0.85, [8]))), by)
     periods, rng = facts.reviews["period"].to_numpy(), np.random.default_rng(0)
-    alarms = 0
+    members, alarms = find_reasons(facts).members, 0
     for _ in range(60):
         shuffled = replace(facts, reviews=facts.reviews.assign(period=rng.permutation(periods)))
         moved = latest(shuffled)["verdict"].isin(["more", "fewer"]).any()
-        alarms += moved or not find_changes(shuffled).empty
+        rises = find_rises(reviews_giving(shuffled, members), shuffled.reviews["period"])
+        alarms += moved or not (find_changes(shuffled).empty and rises.empty)
     assert alarms <= 3
 
 

@@ -184,14 +184,17 @@ def test_small_segments_are_too_few_to_compare(page_of):
 
 def test_the_page_says_which_model_which_data_and_how_accurate(page_of):
     reviews = [[opinion("food", "negative", language=it)] for it in ("es", "es", "fr")]
+    unread = [[{"status": it}] for it in ("empty", "not_english", "other_language")]
     provenance = {"model": "models:/cafe@champion", "evaluation": EVALUATION}
-    page = page_of(table_of([*reviews, [{"status": "empty"}]], provenance), by="language")
+    page = page_of(table_of([*reviews, *unread], provenance), by="language")
     about = words(part(page, "about"))
     for fact in (
         "cafe@champion",
         "abc123",
         "reviews.csv",
         "no text 1",
+        "not in English 1",
+        "in a language that the model does not read 1",
         "71% 65%–77%",
         "es 2, fr 1",
     ):
