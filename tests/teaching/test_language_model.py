@@ -6,9 +6,11 @@ import pytest
 
 from absa_core.config import LanguageModelSettings, Settings
 from absa_core.errors import InputError
-from absa_core.records import Aspect, Label, LabelledText
+from absa_core.records import Aspect, Label, LabelledSet, LabelledText
+from absa_core.teaching.labelled import as_table
 from absa_core.teaching.language_model.address import KEY_VARIABLE, check_language_model, is_local
 from absa_core.teaching.language_model.answers import Answers
+from absa_core.teaching.language_model.replay import replayed
 from absa_core.teaching.language_model.teacher import teach
 from absa_core.teaching.table import by_sentence
 from tests.receiver import down, receiver
@@ -112,6 +114,22 @@ def test_the_budget_is_kept(answers, parallel):
     assert 0 < len(server.requests) * TOKENS <= 2_000
     assert taught.counts["unanswered"] == len(SOUPS) - len(server.requests)
     assert "max_tokens was spent" in taught.warnings[0]
+
+
+def test_a_model_that_makes_its_quotes_up_is_doubted(answers):
+    with stand_in(lambda _: answer(("pizza", "tasty", "Food", "positive"))) as server:
+        (doubt,) = ask(server.url, answers, SOUPS[:2]).warnings
+    assert doubt.startswith("4 of the language model's 4 quotes are not in their sentences")
+
+
+def test_true_labels_are_replayed_for_the_first_sentences():
+    texts = [
+        LabelledText("The soup was cold.", (Label("food", "negative", 4, 8),)),
+        LabelledText("We came at noon.", ()),
+        LabelledText("So rude.", (Label("service", "negative"),)),
+    ]
+    first = LabelledSet("opinions", tuple(texts[:2]))
+    assert replayed(texts, ASPECTS, 2) == as_table(first, ["Food", "service"])
 
 
 BAD_REPLIES = {

@@ -75,11 +75,20 @@ def teach(
         "unanswered": len(chosen) - len(said),
         "dropped_spans": sum(map(_dropped_spans, said.values())),
     }
-    doubt = (
-        f"The language model labelled {len(said):,} of {len(chosen):,} sentences. The other "
-        f"teachers label the rest. {_listed(failures)}"
-    )
-    return Taught(label_table(rows), dict(counts), [doubt] if failures else [])
+    doubts = []
+    if failures:
+        doubts.append(
+            f"The language model labelled {len(said):,} of {len(chosen):,} sentences. The other "
+            f"teachers label the rest. {_listed(failures)}"
+        )
+    spans = 2 * sum(map(len, said.values()))
+    if counts["dropped_spans"] > spans / 2:
+        doubts.append(
+            f"{counts['dropped_spans']:,} of the language model's {spans:,} quotes are not in "
+            "their sentences, so its labels may be no better, and they overrule the other "
+            "teachers. Measure the model with `absa audit`, or use a larger language model."
+        )
+    return Taught(label_table(rows), dict(counts), doubts)
 
 
 def _announce(new: int, kept: int, examples: int, settings: LanguageModelSettings) -> None:
