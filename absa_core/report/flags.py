@@ -35,7 +35,11 @@ def _flags(summary: "Summary") -> Iterator[Flag]:
     for it in changes[changes["direction"] == "worse"].sort_values("end")[::-1].itertuples():
         start, end = f"{it.start:%Y-%m-%d}", f"{it.end:%Y-%m-%d}"
         when = f"since {start}" if it.ongoing else f"for a time from {start}"
-        text = f"More complaints about {it.aspect} {when}: {_share(it.negative, it.reviews)}."
+        text = (
+            f"More complaints about {it.aspect} {when}: {it.negative:,} of {it.all_reviews:,} "
+            f"reviews, against {it.baseline_negative:,} of {it.baseline_reviews:,} in a baseline "
+            f"from {it.baseline_start:%Y-%m-%d}."
+        )
         yield Flag(f"aspect {it.aspect}", text, start, end)
     for it in reasons[reasons["flagged"]].itertuples():
         start, end = f"{it.since:%Y-%m-%d}", f"{summary.trends['period'].max():%Y-%m-%d}"
@@ -44,10 +48,15 @@ def _flags(summary: "Summary") -> Iterator[Flag]:
             f"reviews since {start}, against {it.earlier_reviews:,} of {it.earlier_total:,} before."
         )
         yield Flag(f"reason {it.aspect} {it.reason}", text, start, max(start, end))
-    for it in segments[segments["differs"] == "worse"].itertuples():
+    worse = segments[segments["differs"] == "worse"]
+    for it in worse.itertuples():
         share = _share(it.negative, it.reviews)
         text = f"{it.segment} does worse than the others on {it.aspect}: {share}."
         yield Flag(f"segment {it.segment} {it.aspect}", text)
+    league = summary.league[~summary.league["segment"].isin(worse["segment"])]
+    for it in league[league["differs"] == "worse"].itertuples():
+        share = f"{it.negative:,} of its {it.reviews:,} reviews complain"
+        yield Flag(f"segment {it.segment}", f"{it.segment} does worse than the others: {share}.")
 
 
 def _share(negative: int, reviews: int) -> str:

@@ -6,6 +6,7 @@ import pytest
 from scipy.stats import binomtest
 
 from absa_core.errors import InputError
+from absa_core.report.flags import read_flags, write_flags
 from absa_core.report.summary import summarize
 from tests.opinion_tables import (
     RATES,
@@ -95,6 +96,17 @@ def test_the_league_is_not_led_by_luck():
     assert league.index[0] == "Bad"
     assert league["differs"].dropna().to_dict() == {"Bad": "worse"}
     assert league.loc["Lucky", "per_100"] == 100 > 50 > league.loc["Lucky", "shrunk_per_100"]
+
+
+def test_a_branch_that_is_worse_only_over_all_aspects_is_flagged_for_alerts(tmp_path):
+    def branch(name, complaints):
+        asides = [[aside("We came by car.", branch=name)]] * (100 - 4 * complaints)
+        return asides + [[opinion(it, "negative", branch=name)] for it in RATES] * complaints
+
+    summary = summarize(table_of(branch("Quay", 20) + branch("Mill", 5)), by="branch")
+    write_flags(summary, tmp_path / "flags.json")
+    (flag,) = read_flags(tmp_path / "flags.json")
+    assert flag.text == "Quay does worse than the others: 80 of its 100 reviews complain."
 
 
 def test_languages_are_compared_and_an_exports_own_column_comes_first():
