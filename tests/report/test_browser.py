@@ -37,6 +37,8 @@ FAULTS_OF_LAYOUT = """() => {
         range.selectNode(texts.currentNode);
         const scrolls = parent.closest('.scroll') && !matchMedia('print').matches;
         const frame = (parent.closest('th, td, .card') ?? document.body).getBoundingClientRect();
+        const isShortName = parent.matches('.aspect-name') && data.length < 10;
+        if (isShortName && range.getClientRects().length > 1) faults.push(`broken: ${data}`);
         for (const box of range.getClientRects()) {
             if (!scrolls && bars.some((bar) => meet(bar, box))) faults.push(`covered: ${data}`);
             const edge = scrolls ? frame.right : Math.min(frame.right, innerWidth);
@@ -187,6 +189,7 @@ def test_filters_and_search_narrow_the_quotes(page, rows):
     assert quotes(page) == sorted(
         wanted["sentence"][wanted["sentence"].str.contains("waiter.*rude")]
     )
+    assert page.inner_text("#quotes-title") == f"Quotes · service · negative · {BRANCHES[1]}"
     page.click("#clear-filters")
     page.click("#more-quotes")
     assert page.locator("#quote-list li").count() == 100

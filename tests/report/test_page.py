@@ -199,6 +199,7 @@ def test_the_page_says_which_model_which_data_and_how_accurate(page_of):
         "es 2, fr 1",
     ):
         assert fact in about
+    assert "3 of 6 reviews" in part(page, "overview")
     assert "71% right" in part(page, "sure")
     assert "part of a gap may be the model’s" in part(page, "segments")
 

@@ -10,12 +10,12 @@
   const STEP = { week: 7, month: 30.44, quarter: 91.31, year: 365.25 }[DATA.period] * 864e5;
   const shifted = (day, steps) => new Date(Date.parse(day) + steps * STEP).toISOString();
 
-  const worthALine = (row) => row.reviews >= 5;
-
   // Unbroken runs of periods: a line across a gap would invent what lies in it.
   function runsOf(rows) {
+    // In a long series, a line through the thin periods would hide the rest in its swings.
+    const solid = rows.filter((row) => !row.thin);
     const runs = [];
-    for (const row of rows.filter(worthALine)) {
+    for (const row of solid.length >= 12 ? solid : rows.filter((it) => it.reviews >= 5)) {
       const last = runs.at(-1)?.at(-1);
       if (last && Date.parse(row.period) - Date.parse(last.period) < 1.5 * STEP) runs.at(-1).push(row);
       else runs.push([row]);

@@ -29,8 +29,8 @@ const showQuotes = (() => {
     .sort((a, b) => b.clarity - a.clarity);
 
   const themes = new Set(sentences.flatMap((it) => it.opinions.flatMap((opinion) => opinion.themes)));
-  const periods = Object.entries(DATA.periods);
-  const named = { reason: DATA.reasons, start: periods, end: periods };
+  const prefixed = (word) => Object.entries(DATA.periods).map(([day, name]) => [day, `${word} ${name}`]);
+  const named = { reason: DATA.reasons, start: prefixed("from"), end: prefixed("to") };
   for (const select of controls.filter((control) => control.name !== "search")) {
     const values = lists[select.name] ?? [...themes].sort();
     for (const [value, name] of named[select.name] ?? values.map((it) => [it, it])) {
@@ -129,6 +129,9 @@ const showQuotes = (() => {
   function refresh(filter) {
     patterns = searchPatterns(filter.search ?? "");
     found = find(filter, patterns);
+    // A list is too narrow to show all of a long name.
+    const chosen = controls.filter((it) => it.value && it.name !== "search").map((it) => it.selectedOptions[0].text);
+    document.getElementById("quotes-title").textContent = ["Quotes", ...chosen].join(" · ");
     document.getElementById("quote-count").textContent = counted(Number(filter.total));
     list.replaceChildren();
     extend();
