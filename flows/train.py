@@ -103,11 +103,13 @@ def train_on(run: Run, reviews: Path, training: Training, *, corrections: bool) 
     show_summary(
         "Model", {it: registered[it] for it in ("uri", "decision", "reason", "promote_with")}
     )
+    languages = manifest["text"]["languages"]
     return {
         **registered,
         "measured_on": str(labelled) if labelled else None,
         "by_aspect": evaluation and evaluation["by_aspect"],
         "out": str(training.out) if training.out else None,
+        "languages": {it: manifest["metrics"][f"tokenize.language.{it}"] for it in languages},
         "topic_words": manifest["topic_words"],
         "profile": manifest["profile"],
         # Not an artifact: `absa forget` could not take a review's words out of that.

@@ -63,6 +63,7 @@ def print_run(console: Console, result: Mapping[str, Any], more: Mapping[str, ob
     print_examples(console, result["train"])
     print_opinions(console, result["analyze"])
     print_evaluation(console, result["train"])
+    print_languages(console, result["train"]["languages"])
     model = version_facts(result["train"])
     if not model["To promote"]:
         del model["Gate"]
@@ -73,6 +74,11 @@ def print_run(console: Console, result: Mapping[str, Any], more: Mapping[str, ob
         "Aspects": f"{result['aspects']} ({result['aspects_from']})",
     }
     print_facts(console, {**model, **places, **more})
+
+
+def print_languages(console: Console, shares: Mapping[str, float]) -> None:
+    found = ", ".join(f"{code} ({share:.0%} of the reviews)" for code, share in shares.items())
+    console.print(plain(f"The model reads: {found}."))
 
 
 def version_facts(version: Mapping[str, Any]) -> dict[str, object]:

@@ -51,5 +51,6 @@ def run(args: Namespace) -> dict[str, Any]:
 def show(result: dict[str, Any], console: Console) -> None:
     _showing.print_examples(console, result)
     _scores.print_evaluation(console, result)
+    _showing.print_languages(console, result["languages"])
     places = {"Saved to": result["out"], "Workspace": result["workspace"]}
     _showing.print_facts(console, _showing.version_facts(result) | places)
