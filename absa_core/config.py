@@ -38,17 +38,20 @@ class TeacherSettings:
     encoder: str = ""
     multilingual_encoder: str = "multilingual"
     encoder_model: str = ""
+    plain_encoder: str = "intfloat/e5-small-v2"
+    multilingual_plain_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    """Each is a hub name or a folder, and is used with no adapter."""
     judge: str = ""
     judge_model: str = ""
     judge_languages: str = "en"
-    sample: Size = 6_000
-    """The sentences that the bi-encoder reads."""
+    sample: Size = 5_000
+    """The sentences that the encoders read."""
     sentences: Size = 2_000
     """Those of them that the judge reads, and the transformer student learns from."""
     labelled_sentences: Size = 1_000
     balance: Share = 0.75
     """How far rare aspects are favoured: at 1, all get as many sentences."""
-    min_asked: Share = 0.02
+    min_asked: Share = 0.05
     max_asked: Size = 3
 
 
@@ -73,15 +76,18 @@ class LanguageModelSettings:
 class CombineSettings:
     """The weights of the teachers' logits, fitted on the dev sets. docs/method.md says how."""
 
-    judge: Weight = 0.6
-    encoder: Weight = 0.3
-    topics: Weight = 0.3
-    bias: float = 0.0
-    unjudged_encoder: Weight = 0.7
-    unjudged_topics: Weight = 0.5
-    unjudged_bias: float = 0.0
-    judge_sentiment: Weight = 0.8
+    judge: Weight = 0.44
+    encoder: Weight = 0.19
+    nearness: Weight = 1.2
+    topics: Weight = 0.16
+    bias: float = -2.0
+    unjudged_encoder: Weight = 0.39
+    unjudged_nearness: Weight = 1.6
+    unjudged_topics: Weight = 0.24
+    unjudged_bias: float = -2.85
+    judge_sentiment: Weight = 0.5
     encoder_sentiment: Weight = 0.2
+    unjudged_sentiment: Weight = 0.6
     topic_scale: Weight = 5.0
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
@@ -228,7 +234,7 @@ class TargetTeacherSettings:
 class DecodeSettings:
     """From logits to opinions. Those of a stored model are in its manifest."""
 
-    min_aspect_score: Share = 0.45
+    min_aspect_score: Share = 0.38
     min_word_logit: float = -0.5
     min_link_logit: float = -3.0
     """How weakly a target may be tied to its likeliest aspect, if the sentence judges that."""

@@ -38,6 +38,15 @@ def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
     ]
 
 
+def leads(scores: Floats) -> Floats:
+    """Each column's score less the best of the others. A lone column leads by nothing."""
+    if scores.shape[1] < 2:
+        return np.zeros_like(scores)
+    second, first = np.split(np.sort(scores, axis=1)[:, -2:], 2, axis=1)
+    found: Floats = scores - np.where(scores == first, second, first)
+    return found
+
+
 def unit(vectors: Floats) -> Floats:
     """Scale each row to length one; a row of zeros stays."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

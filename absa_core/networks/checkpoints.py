@@ -48,7 +48,19 @@ class Adapter:
         if not file.is_file():
             shipped = ", ".join(sorted(it.stem for it in ADAPTERS.iterdir()))
             raise InputError(f"There is no adapter {name!r}. Give a file, or one of: {shipped}.")
-        return cls(file, Path(base) if base and Path(base).is_dir() else base)
+        return cls(file, folder_or_name(base))
+
+
+@dataclass(frozen=True, slots=True)
+class Encoders:
+    """The primed bi-encoder, and the hub name or the folder of an encoder that is used as it is."""
+
+    primed: Adapter
+    plain: Path | str
+
+
+def folder_or_name(model: str) -> Path | str:
+    return Path(model) if model and Path(model).is_dir() else model
 
 
 def fetch(name: str) -> Path:

@@ -100,6 +100,14 @@ class BiEncoder(Primed):
         self.output.bias.data[-2:] = torch.tensor([-4.0, -2.0])
         self.log_scales = nn.Parameter(torch.zeros(2))
 
+    @classmethod
+    def unprimed(cls, base: str, device: str) -> Self:
+        """The pretrained encoder as it is, for its `states`."""
+        with torch.random.fork_rng(devices=[]):
+            network = cls(base, 1, 1)
+        network.transformer.merge()
+        return network.to(device).eval()
+
     def states(self, corpus: Corpus) -> Tensor:
         pieces = self.subwords.join(corpus.sentences, self.subwords.of_words(corpus.words))
         return by_word(self.transformer(pieces.rows), pieces)

@@ -17,20 +17,30 @@ from absa_core.teaching.views import View, places, sentiments_of
 _WORTH_A_ROW = 0.05
 
 
-def weighted(judge: View, encoder: View, topics: Floats, settings: CombineSettings) -> Pooled:
-    """The teachers' logits, weighted and added. `topics` has a column for each listed aspect."""
-    s, judged = settings, judge.read[:, None]
+def unjudged(encoder: Floats, nearness: Floats, settings: CombineSettings) -> Floats:
+    """The logit of each listed aspect, by the two encoders alone."""
+    s = settings
+    return s.unjudged_encoder * encoder + s.unjudged_nearness * nearness + s.unjudged_bias
+
+
+def weighted(
+    judge: View, encoder: View, nearness: Floats, topics: Floats, settings: CombineSettings
+) -> Pooled:
+    """The teachers' logits, weighted and added. The arrays have a column for each listed aspect."""
+    s, judged, own = settings, judge.read[:, None], encoder.logits[:, :-1]
     presence = np.where(judged, judge.logits, encoder.logits)
     presence[:, :-1] = np.where(
         judged,
         s.judge * judge.logits[:, :-1]
-        + s.encoder * encoder.logits[:, :-1]
+        + s.encoder * own
+        + s.nearness * nearness
         + s.topics * topics
         + s.bias,
-        s.unjudged_encoder * encoder.logits[:, :-1] + s.unjudged_topics * topics + s.unjudged_bias,
+        unjudged(own, nearness, s) + s.unjudged_topics * topics,
     )
     both = s.judge_sentiment * judge.log_sentiments + s.encoder_sentiment * encoder.log_sentiments
-    return Pooled(presence, np.where(judged[:, None], both, encoder.log_sentiments))
+    alone = s.unjudged_sentiment * encoder.log_sentiments
+    return Pooled(presence, np.where(judged[:, None], both, alone))
 
 
 def disagreement(judge: View, encoder: View) -> Floats:

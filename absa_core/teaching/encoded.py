@@ -1,4 +1,4 @@
-"""Sentences with the bi-encoder's view of them, as they pass from stage to stage."""
+"""Sentences with the encoders' view of them, as they pass from stage to stage."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,11 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from scipy.special import expit
 
 from absa_core.common.arrays import Floats, Ints
 from absa_core.common.outputs import Pooled
+from absa_core.common.progress import part_of
 from absa_core.common.stage import Job
-from absa_core.networks.checkpoints import Adapter
+from absa_core.config import CombineSettings
+from absa_core.networks.checkpoints import Encoders
 from absa_core.records import Seeds
 from absa_core.storage.columns import read_columns, write_columns
 from absa_core.text.rules import TextRules
@@ -24,20 +27,23 @@ _SENTENCES, _LABELS = "sentences.parquet", "encoder-labels.parquet"
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
-    """The texts are distinct. Each has a language, a vector, and a chance of each aspect."""
+    """The texts are distinct. Each has a language, a vector, and its nearness to each aspect.
+
+    `labels` is the bi-encoder's table. `presence` is each aspect's chance, by both encoders.
+    """
 
     texts: list[str]
     languages: list[str]
     vectors: Floats
+    nearness: Floats
     presence: Floats
     labels: pa.Table
 
     def take(self, rows: Ints) -> "Encoded":
         texts, languages = ([it[row] for row in rows] for it in (self.texts, self.languages))
         kept = pc.is_in(self.labels["sentence"], pa.array(texts, pa.string()))
-        return Encoded(
-            texts, languages, self.vectors[rows], self.presence[rows], self.labels.filter(kept)
-        )
+        arrays = self.vectors[rows], self.nearness[rows], self.presence[rows]
+        return Encoded(texts, languages, *arrays, self.labels.filter(kept))
 
     def followed_by(self, other: "Encoded") -> "Encoded":
         known = set(self.texts)
@@ -46,6 +52,7 @@ class Encoded:
             self.texts + other.texts,
             self.languages + other.languages,
             np.concatenate([self.vectors, other.vectors]),
+            np.concatenate([self.nearness, other.nearness]),
             np.concatenate([self.presence, other.presence]),
             pa.concat_tables([self.labels, other.labels]),
         )
@@ -56,28 +63,31 @@ class Encoded:
             text=self.texts,
             language=self.languages,
             vector=self.vectors,
+            nearness=self.nearness,
             presence=self.presence,
         )
         pq.write_table(self.labels, folder / _LABELS)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        texts, languages, vectors, presence = read_columns(folder / _SENTENCES).values()
+        texts, languages, vectors, nearness, presence = read_columns(folder / _SENTENCES).values()
         labels = pq.read_table(folder / _LABELS)
-        return cls(texts.tolist(), languages.tolist(), vectors, presence, labels)
+        return cls(texts.tolist(), languages.tolist(), vectors, nearness, presence, labels)
 
 
-def read_by_encoder(
+def read_by_encoders(
     job: Job,
     texts: Iterable[str],
     languages: Iterable[str | None],
     seeds: Seeds,
-    adapter: Adapter,
+    encoders: Encoders,
     rules: TextRules,
 ) -> Encoded:
     """Texts with no word are left out."""
     from absa_core.common.tensors import torch_threads
     from absa_core.networks.primed import BiEncoder
+    from absa_core.teaching.combination import unjudged
+    from absa_core.teaching.nearness import nearness
     from absa_core.teaching.primed_teachers import as_labels, encode
 
     language = dict(zip(texts, languages, strict=True))
@@ -85,9 +95,13 @@ def read_by_encoder(
     filled = np.flatnonzero(corpus.sentences.lengths)
     corpus, kept, aspects = corpus.take(filled), [distinct[it] for it in filled], seeds.described()
     with torch_threads(job.threads):
-        network = BiEncoder.read(str(adapter.file), job.device, str(adapter.base))
+        network = BiEncoder.read(str(encoders.primed.file), job.device, str(encoders.primed.base))
         network.transformer.in_bfloat16()
-        logits, vectors = encode(network, corpus, aspects, job.progress)
-    presence = Pooled.of(logits, corpus.sentences).probabilities()[0][:, :-1]
+        logits, vectors = encode(network, corpus, aspects, part_of(job.progress, 0, 0.35))
+        network = BiEncoder.unprimed(str(encoders.plain), job.device)
+        near = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
+    # By the default weights, so that a change to them does not make the judge read again.
+    own = Pooled.of(logits, corpus.sentences).presence[:, :-1]
+    presence = expit(unjudged(own, near, CombineSettings()))
     labels = as_labels(logits, kept, corpus, aspects)
-    return Encoded(kept, [language[it] or "" for it in kept], vectors, presence, labels)
+    return Encoded(kept, [language[it] or "" for it in kept], vectors, near, presence, labels)

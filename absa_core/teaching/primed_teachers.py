@@ -49,12 +49,6 @@ def encode(
     return logits, vectors
 
 
-def bi_encoder_logits(
-    network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
-) -> Floats:
-    return encode(network, corpus, aspects, progress)[0]
-
-
 @torch.inference_mode()
 def judge_logits(
     judge: Judge, texts: Sequence[str], corpus: Corpus, aspects: Sequence[Aspect], asked: Flags

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from absa_core.common.arrays import Flags, Floats, Ints, Ragged, unit
+from absa_core.common.arrays import Flags, Floats, Ints, Ragged, leads, unit
 from absa_core.config import CombineSettings, TeachSettings
 from absa_core.teaching.teacher import TeacherInput, TeacherScores, mean_directions
 from absa_core.text import english
@@ -13,6 +13,7 @@ from absa_core.text.vocabulary import PADDING, Vocabulary
 from absa_core.topics.embedding import Embedding, Topics
 
 _NEGATION_REACH = 3
+_MAX_LEAD = 6
 
 
 def topic_directions(topics: Topics, joint: bool) -> tuple[Floats, Floats]:
@@ -70,7 +71,7 @@ def topic_logits(embedding: Embedding, corpus: Corpus, settings: CombineSettings
     about = mean_directions(rows, weights, words, aspects)
     size = embedding.counts.sum()
     trust = size / (size + settings.topic_half_trust)
-    found: Floats = trust * settings.topic_scale * (about - about.mean(1, keepdims=True))
+    found: Floats = (trust * settings.topic_scale * leads(about)).clip(-_MAX_LEAD, _MAX_LEAD)
     return found
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate
 from absa_core.common.stage import Job, P, Report, Runner, stage_name
 from absa_core.config import DEFAULT_RECIPE, Settings, resolve_runtime
 from absa_core.errors import InputError
-from absa_core.networks.checkpoints import Adapter
+from absa_core.networks.checkpoints import Adapter, Encoders, folder_or_name
 from absa_core.records import Seeds
 from absa_core.teaching.language_model.address import check_language_model
 from absa_core.teaching.language_model.answers import ANSWERS_FILE
@@ -81,18 +81,21 @@ def _from_judge(
 ) -> dict[str, Path]:
     """The recipes `best` and `fast`."""
     t = s.teachers
-    name = t.encoder if TextRules.read(corpus).english else t.multilingual_encoder
+    name, plain = t.encoder, t.plain_encoder
+    if not TextRules.read(corpus).english:
+        name, plain = t.multilingual_encoder, t.multilingual_plain_encoder
     encoder = Adapter.named(name, t.encoder_model)
+    encoders = Encoders(encoder, folder_or_name(plain))
     arbiter = Adapter.named(t.judge, t.judge_model) if t.judge else None
     mined = run(phrases, corpus, s.phrases)
     drawn = run(sample, corpus, inputs.reviews, t.sample)
-    chosen = run(shortlist, drawn, seeds, encoder, t)
+    chosen = run(shortlist, drawn, seeds, encoders, t)
     spare = chosen / SPARE_SEEDS_FILE
     embedding = run(embed, corpus, mined, seeds, s.topics, inputs.vectors, spare, seed=seed)
     # Before the judge, which is slow, since this is where a bad label is refused.
     files = [it for it in (inputs.labels, inputs.targets) if it]
     own = [run(own_table, inputs.teacher, seeds) / OWN_FILE] if inputs.teacher else []
-    reading = drawn, seeds, encoder, arbiter, t
+    reading = drawn, seeds, encoders, arbiter, t
     labelled = run(read_labels, files, *reading, own) if files or own else None
     judged = run(judge, chosen, seeds, arbiter, t)
     asking = drawn, chosen, judged, inputs.labels, seeds, s.language_model, answers

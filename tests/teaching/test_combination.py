@@ -37,9 +37,9 @@ def labels(*given):
 
 def test_logits_add_up_and_an_aspect_that_the_lead_missed_gets_a_row():
     encoder = label_table([opinion_row(TEXT, "speed", "negative", confidence=0.99)])
-    settings = CombineSettings(judge=1, encoder=1, topics=1, bias=0.5)
+    settings = CombineSettings(judge=1, encoder=1, nearness=2, topics=1, bias=0.5)
     views = (View.of(it, [TEXT], ASPECTS) for it in (JUDGE, encoder))
-    logits = weighted(*views, np.array([[2.0, 0.0]]), settings)
+    logits = weighted(*views, np.array([[0.25, 0.0]]), np.array([[1.5, 0.0]]), settings)
     food = round(expit(logit(0.6) + logit(0.01) + 2 + 0.5), 2)
     assert brief(restated(JUDGE, [TEXT], ASPECTS, logits)) == [
         ("food", food, 9, 19),

@@ -56,10 +56,9 @@ def combine(
     judge, encoder, truth = (View.of(it, read.texts, names) for it in (verdicts, read.labels, told))
     corpus = split(read.texts, whole=True, rules=rules.version)
     topics = topic_logits(Embedding.read(embedding), corpus, settings)
-    each = np.dstack([judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], topics])
-    logits = adapted(
-        weighted(judge, encoder, topics, settings), each, read.vectors, truth, settings
-    )
+    each = judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], read.nearness, topics
+    logits = weighted(judge, encoder, read.nearness, topics, settings)
+    logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
     with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     labels = overruled(restated(with_spans, read.texts, names, logits), told)
     pq.write_table(labels, job.out / LABELS_FILE)

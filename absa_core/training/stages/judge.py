@@ -1,4 +1,4 @@
-"""Stages: the judge reads the shortlisted sentences, and both teachers read the user's labels."""
+"""Stages: the judge reads the shortlisted sentences, and all teachers read the user's labels."""
 
 import tempfile
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from absa_core.common.progress import part_of
 from absa_core.common.stage import Job, Report
 from absa_core.config import TeacherSettings, resolve_runtime
-from absa_core.networks.checkpoints import Adapter
+from absa_core.networks.checkpoints import Adapter, Encoders
 from absa_core.records import Aspect, Seeds
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def read_labels(
     files: Sequence[Path],
     sample: Path,
     seeds: Seeds,
-    encoder: Adapter,
+    encoders: Encoders,
     adapter: Adapter | None,
     settings: TeacherSettings,
     tables: Sequence[Path] = (),
@@ -117,7 +117,7 @@ def read_labels(
     import pyarrow.parquet as pq
 
     from absa_core.readers.labels.labelled import read_labelled
-    from absa_core.teaching.encoded import read_by_encoder
+    from absa_core.teaching.encoded import read_by_encoders
     from absa_core.teaching.labelled import as_table
     from absa_core.teaching.table import LABELS
     from absa_core.text.language import detect
@@ -137,9 +137,9 @@ def read_labels(
     ]
     languages = detect(texts, split(texts, whole=True, rules=rules.version), rules.languages)
     first, second = (
-        replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.1), (0.1, 1))
+        replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.2), (0.2, 1))
     )
-    read_by_encoder(first, texts, languages, seeds, encoder, rules).write(job.out)
+    read_by_encoders(first, texts, languages, seeds, encoders, rules).write(job.out)
     rules.write(job.out)
     judge(second, job.out, seeds, adapter, settings)
     return Report({"sentences": count})

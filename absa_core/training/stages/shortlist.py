@@ -1,11 +1,11 @@
-"""Stage: the bi-encoder labels the sample, and keeps the sentences that teach most."""
+"""Stage: the encoders label the sample, and the sentences that teach most are kept."""
 
 import json
 from pathlib import Path
 
 from absa_core.common.stage import Job, Report
 from absa_core.config import TeacherSettings
-from absa_core.networks.checkpoints import Adapter
+from absa_core.networks.checkpoints import Encoders
 from absa_core.records import Seeds
 from absa_core.training.stages.sample import SENTENCES_FILE
 
@@ -13,15 +13,15 @@ SPARE_SEEDS_FILE = "spare-seeds.json"
 
 
 def shortlist(
-    job: Job, sample: Path, seeds: Seeds, encoder: Adapter, settings: TeacherSettings
+    job: Job, sample: Path, seeds: Seeds, encoders: Encoders, settings: TeacherSettings
 ) -> Report:
     from absa_core.storage.columns import read_columns
-    from absa_core.teaching.encoded import read_by_encoder
+    from absa_core.teaching.encoded import read_by_encoders
     from absa_core.teaching.shortlist import balanced, spare_seeds
     from absa_core.text.rules import TextRules
 
     given, rules = read_columns(sample / SENTENCES_FILE), TextRules.read(sample)
-    read = read_by_encoder(job, given["text"], given["language"], seeds, encoder, rules)
+    read = read_by_encoders(job, given["text"], given["language"], seeds, encoders, rules)
     kept = read.take(balanced(read.presence, settings.sentences, settings.balance))
     kept.write(job.out)
     rules.write(job.out)

@@ -1,0 +1,79 @@
+"""An unprimed sentence encoder as a teacher: how near a sentence's words are to each aspect.
+
+Priming teaches what an opinion is, at the cost of some of what words mean. This teacher has only
+the meanings: it knows that tuna is nearer to "sushi" than to "sake", and nothing of opinions.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from absa_core.common.arrays import Floats, leads, unit
+from absa_core.common.progress import Progress, no_progress
+from absa_core.networks.primed import BiEncoder, describe
+from absa_core.records import Aspect
+from absa_core.teaching.primed_teachers import by_length
+from absa_core.text.corpus import Corpus
+from absa_core.text.rules import ANY_LANGUAGE
+from absa_core.text.sentences import split
+
+_RIVAL = Aspect("opinion", ("good", "bad", "love", "terrible"))
+"""It takes the words that judge, which would otherwise count for one aspect or another."""
+_NAME_WEIGHT, _SENTENCE_WEIGHT = 0.3, 0.22
+_MAX_SEEDS = 30
+
+
+@torch.inference_mode()
+def nearness(
+    network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
+) -> Floats:
+    """For each sentence and aspect, how clearly one of its words favours that aspect.
+
+    A word is compared in its context with the seeds and with the description, and by itself with
+    the seeds. Cosines are scaled by their spread, so that one weight serves any encoder.
+    """
+    corpus, aspects = corpus.compact(), [*aspects, _RIVAL]
+    seeds = [_vectors(network, [it.name, *it.seeds[:_MAX_SEEDS]]) for it in aspects]
+    described = unit(_vectors(network, [describe(it) for it in aspects]))
+    compared = np.concatenate([_centres(seeds), described])
+
+    in_context = np.zeros((len(corpus.starts), len(compared)), np.float32)
+    whole = np.zeros((len(corpus), len(aspects)), np.float32)
+    batches = by_length(corpus.sentences.lengths, network.log_scales.device.type)
+    for done, rows in enumerate(batches, 1):
+        batch = corpus.take(rows).compact()
+        states = network.states(batch).float().cpu().numpy()
+        in_context[corpus.sentences.positions(rows)] = unit(states) @ compared.T
+        whole[rows] = unit(batch.sentences.reduce(np.add, states)) @ described.T
+        progress(done / len(batches))
+
+    words = _vectors(network, corpus.words)
+    usual = words.mean(0)
+    alone = unit(words - usual) @ _centres([it - usual for it in seeds]).T
+    views = *np.split(in_context, 2, axis=1), alone[corpus.sentences.values]
+    by_word = np.mean([it / _spread(it - it.mean(1, keepdims=True)) for it in views], axis=0)
+    clearest = corpus.sentences.reduce(np.maximum, leads(by_word)).clip(min=0)
+    found: Floats = np.sqrt(clearest) + _SENTENCE_WEIGHT * (whole - whole.mean()) / _spread(whole)
+    return found[:, :-1]
+
+
+def _vectors(network: BiEncoder, texts: Sequence[str]) -> Floats:
+    """The mean state of each text's words, or zeros if it has none."""
+    corpus = split(texts, whole=True, rules=ANY_LANGUAGE)
+    filled = np.flatnonzero(corpus.sentences.lengths)
+    vectors = np.zeros((len(texts), network.transformer.width), np.float32)
+    for rows in by_length(corpus.sentences.lengths[filled], network.log_scales.device.type):
+        batch = corpus.take(filled[rows]).compact()
+        sums = batch.sentences.reduce(np.add, network.states(batch).float().cpu().numpy())
+        vectors[filled[rows]] = sums / batch.sentences.lengths[:, None]
+    return vectors
+
+
+def _centres(seeds: Sequence[Floats]) -> Floats:
+    """Each aspect's first vector is that of its name."""
+    return unit(np.stack([it.mean(0) + _NAME_WEIGHT * it[0] for it in map(unit, seeds)]))
+
+
+def _spread(values: Floats) -> float:
+    return max(float(values.std()), 1e-6)
