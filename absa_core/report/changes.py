@@ -222,7 +222,8 @@ class _Search:
         middles = (sizes.cumsum() - sizes / 2) / sizes.sum()
         first = periods[(middles < 1 / 3) | (periods == start)]
         last = periods[(middles > 2 / 3) | (periods == stop - 1)]
-        ordinary = _Flag("gradual", *map(self._without_spikes, (last, first)), comparisons)
+        late, early = self._without_spikes(last), self._without_spikes(first)
+        ordinary = _Flag("gradual", late, early, comparisons)
         if self._corrected_p(ordinary) > FALSE_ALARM_RATE:
             return None
         return _Flag("gradual", last, first, comparisons)
@@ -232,7 +233,7 @@ def _describe(line: Timeline, flag: _Flag) -> dict[str, object] | None:
     """The flag's row; None if another way of counting its reviews points the other way."""
     inside, baseline = line.complaints(flag.periods), line.complaints(flag.baseline)
     mentions, usual_mentions = line.shares(flag.periods), line.shares(flag.baseline)
-    sign = np.sign(z_scores(inside, inside + baseline))
+    sign = float(np.sign(z_scores(inside, inside + baseline)))
     expected_share = _expected(mentions, usual_mentions).rate
     shares = (
         expected_share,

@@ -138,7 +138,9 @@ def _league(summary: Summary) -> pd.DataFrame:
 
 
 def _segments(league: pd.DataFrame, cells: pd.DataFrame, leading: pd.DataFrame) -> list[Record]:
-    rows = {it["segment"]: it | {"cells": {}, "reasons": []} for it in _records(league)}
+    rows: dict[str, Record] = {
+        it["segment"]: it | {"cells": {}, "reasons": []} for it in _records(league)
+    }
     for cell in _records(cells[cells["segment"].isin(rows)]):
         rows[cell["segment"]]["cells"][cell["aspect"]] = cell
     for reason in _records(leading):
