@@ -68,7 +68,7 @@ def _outvoted(labels: Ints, poles: sparse.csr_array) -> Ints:
     entries = poles.tocoo()
     keys = labels[entries.row] * poles.shape[1] + entries.col
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return np.asarray(entries.row[entries.data != entries.data[firsts][places]])
+    return np.asarray(entries.row[entries.data * entries.data[firsts][places] < 0])
 
 
 def _indicator(labels: Ints) -> sparse.csr_array:

@@ -10,8 +10,8 @@ import yaml
 from nltk.stem.snowball import SnowballStemmer
 
 from absa_core.text import english
+from absa_core.text.rules import ENGLISH
 
-ENGLISH = "en"
 VERDICT = "good | bad"
 """The scale of the words that judge without saying why."""
 
@@ -42,6 +42,7 @@ class Language:
     function_words: frozenset[str]
     vague: frozenset[str]
     verdicts: Mapping[str, str]
+    troubles: str
     poles: Mapping[str, list[tuple[str, int]]]
 
     def is_content(self, word: str) -> bool:
@@ -62,14 +63,14 @@ def language(code: str) -> Language:
 
     stem = lru_cache(100_000)(SnowballStemmer(known["stemmer"]).stem if known else str)
     poles: dict[str, list[tuple[str, int]]] = {}
-    for scale in known.get("opposites", ()):
-        for end, side in zip((1, -1), scale.split("|"), strict=True):
+    for scale, sides in known.get("opposites", {}).items():
+        for end, side in zip((1, -1), sides.split("|"), strict=True):
             for word in side.split():
-                poles.setdefault(stem(word), []).append((scale, end))
+                poles.setdefault(stem(word), []).append((f"<{scale}>", end))
     for end, side in ((1, "good"), (-1, "bad")):
         for root in set(map(stem, words(side))):
             poles.setdefault(root, []).append((VERDICT, end))
-    sides = {"positive": "good", "negative": "bad"} if known else {}
+    plainest = {"positive": "good", "negative": "bad"} if known else {}
     fillers = (words("fillers") | words("articles") | words("copulas")) - words("negators")
     return Language(
         stem=stem,
@@ -81,7 +82,8 @@ def language(code: str) -> Language:
         lacks=words("lacks"),
         function_words=words("function_words") | words("negators") | fillers,
         vague=frozenset(map(stem, words("good") | words("bad") | words("vague"))),
-        verdicts={sentiment: known[side].split()[0] for sentiment, side in sides.items()},
+        verdicts={sentiment: known[side].split()[0] for sentiment, side in plainest.items()},
+        troubles=known.get("troubles", "{}"),
         poles=poles,
     )
 

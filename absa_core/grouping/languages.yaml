@@ -9,14 +9,16 @@
 # copulas    join a thing to an adjective
 # good, bad  judge without saying why; the first of each names such reasons
 # vague      name no cause either: "never coming back"
-# opposites  the two ends of a scale, parted by |
+# troubles   names the varied complaints on one subject
+# opposites  the two ends of a scale, parted by |. A scale has one name in all languages
 en:
   stemmer: english
+  troubles: "{} problems"
   adjectives_first: true
   fillers: >-
     do does did have has had 've 'll 's this that there kinda sorta slightly bit tad way totally
     completely definitely honestly simply truly seriously actually literally utterly overly
-    unbelievably ridiculously insanely terribly horribly awfully especially particularly damn
+    unbelievably ridiculously insanely terribly horribly awfully especially particularly damn freaking fucking
     seem seems seemed felt
   lacks: lack lacks lacked lacking need needs needed missing wish wished less zero
   articles: "no this"
@@ -32,35 +34,36 @@ en:
     disappointment dissatisfied underwhelming overrated letdown unimpressive unimpressed unhappy
     upset annoying frustrating dislike hate regret complaint problem issue downside negative avoid
   vague: >-
-    well top notch spot sub par let like care highly return back again anymore away stay go going
+    little well top notch spot sub par let like care highly return back again anymore away stay go going
     went come coming bother waste worth buy try give get star rating review experience time thing
     place overall whole expect expectation hope desired left leave write home elsewhere somewhere
     anywhere next last soon life say sure think know want absolute total complete real
   opposites:
-    - hot warm scalding boiling overheated stuffy | cold cool chilly freezing frozen lukewarm icy
-    - big large huge giant oversized bulky baggy loose | small tiny tight skimpy cramped
-    - long | short
-    - high tall | low
-    - heavy | light lightweight
-    - thick | thin
-    - wide | narrow
-    - hard tough firm stiff crisp crispy crunchy | soft mushy limp soggy
-    - wet moist damp watery soggy greasy oily | dry dried
-    - loud noisy | quiet silent
-    - bright | dark dim
-    - fast quick quickly rushed hurried | slow slowly sluggish
-    - early | late
-    - strong | weak
-    - full crowded packed busy | empty deserted
-    - sweet sugary | sour bitter
-    - salty spicy | bland
-    - burnt burned overdone overcooked | raw underdone undercooked uncooked
-    - expensive pricey overpriced | cheap
-    - open | closed shut
-    - old | new young
-    - many | few
+    heat: hot warm scalding boiling overheated stuffy | cold cool chilly freezing frozen lukewarm icy
+    size: big large huge giant oversized bulky baggy loose | small tiny tight skimpy cramped
+    length: long | short
+    height: high tall | low
+    weight: heavy | light lightweight
+    thickness: thick | thin
+    width: wide | narrow
+    firmness: hard tough firm stiff crisp crispy crunchy | soft mushy limp soggy
+    wetness: wet moist damp watery soggy greasy oily | dry dried
+    loudness: loud noisy | quiet silent
+    brightness: bright | dark dim
+    speed: fast quick quickly rushed hurried | slow slowly sluggish
+    timing: early | late
+    strength: strong | weak
+    crowding: full crowded packed busy | empty deserted
+    sweetness: sweet sugary | sour bitter
+    seasoning: salty spicy | bland
+    cooking: burnt burned overdone overcooked | raw underdone undercooked uncooked
+    price: expensive pricey overpriced | cheap
+    opening: open | closed shut
+    age: old | new young
+    number: many | few
 es:
   stemmer: spanish
+  troubles: "problemas: {}"
   fillers: >-
     muy bastante tan algo super realmente totalmente y que se me nos le lo
   articles: el la los las un una unos unas mi su
@@ -72,32 +75,34 @@ es:
   bad: mal malo peor pesimo horrible terrible fatal decepcion decepcionante
   vague: volver volvere experiencia lugar sitio
   opposites:
-    - caliente calor | frio helado
-    - grande enorme | pequeno escaso
-    - rapido | lento
-    - duro | blando
-    - quemado | crudo
-    - salado | soso
+    heat: caliente calor | frio fria helado tibio
+    size: grande enorme | pequeno escaso
+    speed: rapido | lento
+    firmness: duro | blando
+    cooking: quemado | crudo
+    seasoning: salado | soso
 fr:
   stemmer: french
-  fillers: tres assez vraiment si plutot super et que ne je nous on il a
-  articles: le la les un une des du mon ma notre
-  copulas: est sont etait etaient c'est c'etait
+  troubles: "problèmes : {}"
+  fillers: tres assez vraiment si plutot super et que qu' ne n' je j' nous on il c' s' a
+  articles: le la l' les un une des du mon ma notre
+  copulas: est sont etait etaient
   negators: pas jamais rien sans aucun aucune ni
-  function_words: trop beaucoup plus de en au aux avec pour dans sur mais
+  function_words: trop beaucoup plus de d' en au aux avec pour dans sur mais
   lacks: peu manque manquait
   good: bon bonne bien excellent parfait top meilleur recommande
   bad: mauvais pire nul horrible decu decevant deception eviter fuir dommage
   vague: experience
   opposites:
-    - chaud brulant | froid tiede glace
-    - grand gros copieux | petit
-    - rapide | lent long
-    - dur | mou
-    - brule | cru
-    - sale | fade
+    heat: chaud chaude brulant | froid tiede glace
+    size: grand gros copieux | petit
+    speed: rapide rapidement | lent lentement long
+    firmness: dur | mou
+    cooking: brule | cru
+    seasoning: sale | fade
 de:
   stemmer: german
+  troubles: "Probleme: {}"
   fillers: sehr ziemlich wirklich total echt etwas extrem leider und ich wir es
   articles: der die das den dem ein eine einen mein meine unser
   copulas: ist sind war waren
@@ -108,24 +113,26 @@ de:
   bad: schlecht schrecklich enttauscht enttauschend
   vague: wieder
   opposites:
-    - heiß warm | kalt lauwarm
-    - groß riesig | klein winzig
-    - schnell | langsam
-    - hart | weich
-    - laut | leise
+    heat: heiß warm | kalt lauwarm
+    size: groß riesig | klein winzig
+    speed: schnell | langsam
+    firmness: hart | weich
+    loudness: laut | leise
 it:
   stemmer: italian
+  troubles: "problemi: {}"
   fillers: molto davvero abbastanza veramente piuttosto che
-  articles: il lo la i gli le un una uno
+  articles: il lo la l' i gli le un una uno
   copulas: e sono era erano
   negators: non mai niente nulla senza nessuno nessun
   function_words: troppo piu di da in a con per ma
   lacks: poco manca
   good: buono bene ottimo eccellente perfetto consiglio
   bad: pessimo male cattivo orribile deluso
-  opposites: [caldo | freddo, grande | piccolo, veloce | lento]
+  opposites: {heat: caldo | freddo, size: grande | piccolo, speed: veloce | lento}
 pt:
   stemmer: portuguese
+  troubles: "problemas: {}"
   fillers: muito bastante bem super realmente que
   articles: o a os as um uma meu minha
   copulas: e sao era eram foi estava estavam
@@ -134,9 +141,10 @@ pt:
   lacks: pouco falta
   good: bom boa otimo excelente perfeito recomendo
   bad: ruim mau pessimo horrivel
-  opposites: [quente | frio, grande | pequeno, rapido | lento]
+  opposites: {heat: quente | frio, size: grande | pequeno, speed: rapido | lento}
 nl:
   stemmer: dutch
+  troubles: "problemen: {}"
   fillers: heel erg zeer echt best nogal en ik we
   articles: de het een mijn onze
   copulas: is zijn was waren
@@ -145,4 +153,4 @@ nl:
   lacks: weinig
   good: goed prima top perfect geweldig aanrader
   bad: slecht vreselijk teleurgesteld
-  opposites: [heet warm | koud, groot | klein, snel | traag langzaam]
+  opposites: {heat: heet warm | koud, size: groot | klein, speed: snel | traag langzaam}

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.grouping.languages import Language
 from absa_core.grouping.vectors import Vectors
 from absa_core.grouping.wording import NUMBER, Wording
 
@@ -34,6 +36,15 @@ class Phrases:
     targets: Ints
     uses: Ints
 
+    @classmethod
+    def of(cls, opinions: Ints, targets: Ints) -> tuple["Phrases", Ints]:
+        """The commonest first, and the number of each row's phrase."""
+        size = targets.max(initial=0) + 1
+        of_row, pairs = pd.factorize(opinions * size + targets, sort=True)
+        uses = np.bincount(of_row)
+        order = np.argsort(-uses, kind="stable")
+        return cls(pairs // size, pairs % size, uses).take(order), np.argsort(order)[of_row]
+
     def take(self, rows: Ints | Flags) -> "Phrases":
         return Phrases(self.opinions[rows], self.targets[rows], self.uses[rows])
 
@@ -44,6 +55,7 @@ class Namer:
 
     `whole` is the wording of the aspect's name, or 0. `usual` has each wording's share of the
     aspect's targets. `earlier` holds the opinion and target of names to keep, the best first.
+    A name is in one language: `main`, if any of its members are.
     """
 
     wordings: Sequence[Wording]
@@ -51,6 +63,7 @@ class Namer:
     whole: int
     usual: Floats
     earlier: Sequence[tuple[int, int]]
+    main: Language
 
     def parts(self, phrases: Phrases) -> Iterator[tuple[Ints, int, int]]:
         """The rows, opinion and target of each reason that a cluster makes."""
@@ -62,15 +75,23 @@ class Namer:
             target, taken = self._target(left, {it for _, it in kept})
             own = left.take(taken)
             again = (it for it, of in kept if of == target and it in own.opinions)
-            opinion = next(again, None)
-            yield rows[taken], self._opinion(own) if opinion is None else opinion, target
+            opinion = next(again, 0)
+            yield rows[taken], *((opinion, target) if opinion else self._name(own, target))
             rows = rows[~taken]
+
+    def gathered(self, phrases: Phrases, target: int) -> tuple[int, int]:
+        """The opinion and target for phrases that are not to be split."""
+        for opinion, of in self.earlier:
+            if opinion and opinion in phrases.opinions and of in (0, *phrases.targets):
+                return opinion, of
+        return self._name(phrases, target)
 
     def thing(self, phrases: Phrases) -> int:
         """The target that names a cluster of like targets."""
         numbers, _ = _commonest(phrases.targets, phrases.uses)
         kept = [target for opinion, target in self.earlier if not opinion]
-        return int(next((it for it in (*kept, self.whole) if it in numbers), numbers[0]))
+        native = [it for it in numbers if self.wordings[it].language is self.main]
+        return int(next((it for it in (*kept, self.whole, *native) if it in numbers), numbers[0]))
 
     def terms(self, phrases: Phrases, count: int) -> list[str]:
         """What the phrases are about, commonest first: their targets, or failing that words."""
@@ -85,6 +106,23 @@ class Namer:
         least = max(2, 0.05 * phrases.uses.sum())
         return [term for term, times in uses.most_common(count) if times >= least]
 
+    def _name(self, phrases: Phrases, target: int) -> tuple[int, int]:
+        def speaking(tongue: Language) -> Phrases:
+            flags = np.array([self.wordings[it].language is tongue for it in phrases.opinions])
+            return phrases.take(flags) if flags.any() else phrases
+
+        if target and self.wordings[target].language is not self.main:
+            numbers, _ = _commonest(phrases.targets, phrases.uses)
+            alike = numbers[
+                self.vectors[numbers] @ self.vectors[np.array([target])][0] >= SAME_THING
+            ]
+            target = next(
+                (int(it) for it in alike if self.wordings[it].language is self.main), target
+            )
+        return self._opinion(
+            speaking(self.wordings[target].language if target else self.main)
+        ), target
+
     def _opinion(self, phrases: Phrases) -> int:
         """Common, central and short."""
         numbers, uses = _commonest(phrases.opinions, phrases.uses)
@@ -94,6 +132,9 @@ class Namer:
         central = vectors[:CANDIDATES] @ (np.sqrt(uses) @ vectors)
         texts = [self.wordings[it] for it in numbers[:CANDIDATES]]
         clumsy = [max(it.text.count(" ") - 2, 0) + 2 * (NUMBER in it.key) for it in texts]
+        # The model cut it short: "tasted like".
+        unfinished = [not it.language.is_content(it.text.rpartition(" ")[2]) for it in texts]
+        clumsy = np.add(clumsy, unfinished).tolist()
         worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75 ** np.array(clumsy)
         return int(numbers[worth.argmax()])
 

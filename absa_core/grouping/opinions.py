@@ -1,45 +1,32 @@
 """From rows of opinions to named groups of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from absa_core.common.arrays import Flags, Floats, Ints, Ragged, unit
+from absa_core.common.arrays import Ints, Ragged
 from absa_core.grouping import encoder as encoders
-from absa_core.grouping.clusters import NONE, cluster
+from absa_core.grouping.clusters import NONE
+from absa_core.grouping.gathering import Group, gather
 from absa_core.grouping.guesses import guess_opinions, guess_targets
-from absa_core.grouping.languages import ENGLISH, language
-from absa_core.grouping.names import Namer, Phrases, join
-from absa_core.grouping.vectors import Vectors, embed
-from absa_core.grouping.wording import Wording, read_wordings
+from absa_core.grouping.languages import language
+from absa_core.grouping.names import Namer, Phrases
+from absa_core.grouping.space import ROLES, Space
+from absa_core.grouping.subjects import find_subjects
+from absa_core.grouping.wording import read_wordings
 from absa_core.networks import checkpoints
 from absa_core.records import POLARITIES
+from absa_core.text.rules import ENGLISH
 
 COLUMNS = ["aspect", "sentiment", "reason", "opinion", "target", "vague", "also", "terms"]
 MIN_USES = 3
 EXAMPLES = 4
-MIN_ENGLISH = 0.9
-"""With a smaller share of English rows, the multilingual encoder is the one to use."""
-
-LIKENESS = 0.5
-"""The mean cosine between the phrases of two clusters at which they merge."""
-
-OPINION_WEIGHT = 0.3
-"""The part of that cosine that the opinion words decide alone. Without it, everything that is
-said of the fries would be one reason."""
-
-VAGUE_LIKENESS = 0.6
 MIN_AGREEMENT = 0.3
 """Words that have a row's sentiment in fewer of their uses are no reason for it: a complaint
 whose words are "delicious" is the model's mistake."""
-
-PRAISE_WORTH = 0.2
-"""What a use in praise counts beside one in a complaint, when the encoder's time is shared out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,45 +48,55 @@ class Groups:
 def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> Groups:
     """Group rows of the opinions table whose `sentiment` is positive or negative.
 
-    Each aspect and sentiment is grouped apart; rows without an aspect are grouped too. A group
-    keeps its name in `earlier`, a `table` of an earlier call, while its rows still use those words.
+    Each aspect and sentiment is grouped apart, and so are the complaints without an aspect; then
+    scattered complaints on one subject are gathered. A group keeps its name in `earlier`, a `table`
+    of an earlier call, while its rows still use those words.
     """
     rows = _completed(rows)
     earlier = pd.DataFrame(columns=COLUMNS) if earlier is None else earlier
-    main = str(rows["language"].mode().get(0, ENGLISH))
-    named = [rows["aspect"].drop_duplicates(), earlier["opinion"], earlier["target"]]
+    code = str(rows["language"].mode().get(0, ENGLISH))
+    aspects = rows["aspect"].drop_duplicates()
+    own, other = [rows[it] for it in ROLES], [aspects, earlier["opinion"], earlier["target"]]
+    codes = [*rows["language"].tolist() * len(own), *[code] * sum(map(len, other))]
     numbers, wordings = read_wordings(
-        pd.concat(
-            [it.astype("string") for it in (rows["opinion"], rows["target"], *named)],
-            ignore_index=True,
-        ),
-        pd.Series([*rows["language"].tolist() * 2, *[main] * sum(map(len, named))], dtype="string"),
+        pd.concat([it.astype("string") for it in (*own, *other)], ignore_index=True),
+        pd.Series(codes, dtype="string"),
     )
-    sizes = [len(rows), len(rows), *map(len, named)]
-    opinions, targets, wholes, *kept = np.split(numbers, np.cumsum(sizes[:-1]))
-    rows = rows.assign(opinion=opinions, target=targets, place=np.arange(len(rows)))
-    earlier = earlier.assign(aspect=earlier["aspect"].fillna(""), opinion=kept[0], target=kept[1])
+    *roles, wholes, opinions, targets = np.split(
+        numbers, np.cumsum([len(it) for it in (*own, *other)])[:-1]
+    )
+    rows = rows.assign(**dict(zip(ROLES, roles, strict=True)), place=np.arange(len(rows)))
+    rows["opinion"] = _judging(rows, len(wordings))
+    earlier = earlier.assign(aspect=earlier["aspect"].fillna(""), opinion=opinions, target=targets)
 
-    english = (rows["language"] == ENGLISH).sum() >= MIN_ENGLISH * len(rows)
+    # Training downloads the same one: an English model leaves other languages unread.
+    english = (rows["language"] == ENGLISH).all()
     encoder = encoders.ENGLISH_ENCODER if english else encoders.MULTILINGUAL_ENCODER
     folder = checkpoints.downloaded(encoder)
-    space = _Space.of(rows, wordings, folder)
+    space, main = Space.of(rows, wordings, folder), language(code)
 
     found: dict[tuple[str, str, str], tuple[int, _Name]] = {}
     members = np.full(len(rows), NONE)
-    for aspect, whole in zip(named[0], wholes.tolist(), strict=True):
-        own = rows[rows["aspect"] == aspect]
-        usual = np.bincount(own["target"], minlength=len(wordings)) / max(
-            (own["target"] > 0).sum(), 1
-        )
-        for sentiment in POLARITIES if aspect else ["negative"]:
-            before = earlier[(earlier["aspect"] == aspect) & (earlier["sentiment"] == sentiment)]
-            names = {(it.opinion, it.target): it.reason for it in before.itertuples()}
-            namer = Namer(wordings, space.vectors, whole, usual, list(names))
-            for group in _groups(_credible(own, sentiment, space), space, namer, sentiment):
-                name = _name(group, space, namer, language(main).verdicts.get(sentiment, ""))
-                key = aspect, sentiment, names.get((group.opinion, group.target), name.reason)
-                members[group.places] = found.setdefault(key, (len(found), name))[0]
+    for sentiment in POLARITIES:
+        before = earlier[earlier["sentiment"] == sentiment]
+        names = {(it.aspect, it.opinion, it.target): it.reason for it in before.itertuples()}
+        namers, credible, groups = {}, [], []
+        for aspect, whole in zip(aspects, wholes.tolist(), strict=True):
+            if aspect or sentiment == "negative":
+                about = rows[rows["aspect"] == aspect]
+                uses = np.bincount(about["target"], minlength=len(wordings))
+                usual = uses / max(uses[1:].sum(), 1)
+                kept = [(opinion, target) for of, opinion, target in names if of == aspect]
+                namers[aspect] = Namer(wordings, space.vectors, whole, usual, kept, main)
+                credible.append(_credible(about, sentiment, space))
+                groups += _groups(credible[-1], space, namers[aspect], sentiment)
+        if sentiment == "negative" and credible:
+            groups = gather(pd.concat(credible), groups, space, namers)
+        for group in groups:
+            name = _name(group, space, namers[group.aspect], main.verdicts.get(sentiment, ""))
+            reason = names.get((group.aspect, group.opinion, group.target), name.reason)
+            key = group.aspect, sentiment, reason
+            members[group.places] = found.setdefault(key, (len(found), name))[0]
 
     table = pd.DataFrame([(*key, *name[1:]) for key, (_, name) in found.items()], columns=COLUMNS)
     table = table.astype(dict.fromkeys(COLUMNS, "string") | {"vague": bool}).replace("", None)
@@ -116,57 +113,14 @@ def _completed(rows: pd.DataFrame) -> pd.DataFrame:
     else:
         lacking = rows[(rows["aspect"] == "") & rows["target"].isna() & rows["opinion"].notna()]
         lacking, guess = lacking[lacking["sentiment"] == "negative"], guess_targets
-    return rows.fillna(guess(lacking)) if (lacking["sentence"] != "").any() else rows
-
-
-@dataclass(frozen=True, slots=True)
-class _Space:
-    """What is known of each wording."""
-
-    wordings: Sequence[Wording]
-    vectors: Vectors
-    poles: sparse.csr_array
-    vague: Flags
-    verdicts: Ints
-    leads: list[bool]
-
-    @classmethod
-    def of(cls, rows: pd.DataFrame, wordings: Sequence[Wording], encoder: Path | None) -> Self:
-        each = np.where(rows["sentiment"] == "negative", 1, PRAISE_WORTH)
-        worth = sum(np.bincount(rows[it], each, len(wordings)) for it in ("opinion", "target"))
-        vectors = embed(wordings, np.asarray(worth), encoder)
-        vague, verdicts = np.array([(it.vague, it.verdict) for it in wordings]).T
-        return cls(wordings, vectors, _poles(wordings), vague > 0, verdicts, _leads(rows, wordings))
-
-    def phrase(self, opinion: int, target: int) -> str:
-        return join(self.wordings[opinion], self.wordings[target], self.leads[opinion])
-
-    def cluster_telling(self, phrases: Phrases, thorough: bool) -> Ints:
-        def vectors(rows: Ints) -> Floats:
-            opinion = self.vectors[phrases.opinions[rows]]
-            both = unit(opinion + self.vectors[phrases.targets[rows]])
-            return np.hstack([OPINION_WEIGHT**0.5 * opinion, (1 - OPINION_WEIGHT) ** 0.5 * both])
-
-        return cluster(vectors, self.poles[phrases.opinions], LIKENESS, thorough=thorough)
-
-    def cluster_vague(self, phrases: Phrases) -> Ints:
-        """Words like "awful" say the same of everything, so only the target counts."""
-        targets = pd.Series(phrases.uses).groupby(phrases.targets).sum()
-        targets = targets.sort_values(ascending=False, kind="stable").index.to_numpy()
-        no_poles = self.poles[np.zeros(len(targets), int)]
-        labels = cluster(
-            lambda rows: self.vectors[targets[rows]], no_poles, VAGUE_LIKENESS, thorough=False
-        )
-        return np.asarray(pd.Series(labels, targets)[phrases.targets].to_numpy())
-
-
-class _Group(NamedTuple):
-    """A vague group has no `opinion` in its name."""
-
-    places: Ints
-    phrases: Phrases
-    opinion: int
-    target: int
+    rows = rows.fillna(guess(lacking)) if (lacking["sentence"] != "").any() else rows
+    complaints = rows[(rows["sentiment"] == "negative") & (rows["sentence"] != "")]
+    rows["opinion"] = rows["opinion"].str.replace(r"(?i)^n['’]?t\b", "not", regex=True)
+    if complaints.empty:
+        return rows.assign(subject=None, is_sore=False, is_fault=False)
+    subjects = find_subjects(complaints, rows["sentence"][rows["sentiment"] == "positive"])
+    flags = subjects[["is_sore", "is_fault"]].reindex(rows.index, fill_value=False)
+    return rows.assign(subject=subjects["subject"], **flags)
 
 
 class _Name(NamedTuple):
@@ -178,7 +132,14 @@ class _Name(NamedTuple):
     terms: str
 
 
-def _credible(rows: pd.DataFrame, sentiment: str, space: _Space) -> pd.DataFrame:
+def _judging(rows: pd.DataFrame, size: int) -> Ints:
+    """The rows' opinion words, but for those that are mostly a target: "fries" judges nothing."""
+    opinions = rows["opinion"].to_numpy()
+    as_opinion, as_target = (np.bincount(rows[it], minlength=size) for it in ("opinion", "target"))
+    return np.where((as_target >= 2 * as_opinion)[opinions], 0, opinions)
+
+
+def _credible(rows: pd.DataFrame, sentiment: str, space: Space) -> pd.DataFrame:
     """An aspect's rows of one sentiment, but for those whose words say the other."""
     chosen = rows[rows["sentiment"] == sentiment]
     agreeing, uses = (
@@ -190,8 +151,7 @@ def _credible(rows: pd.DataFrame, sentiment: str, space: _Space) -> pd.DataFrame
     return chosen[credible[chosen["opinion"]]]
 
 
-def _groups(rows: pd.DataFrame, space: _Space, namer: Namer, sentiment: str) -> Iterator[_Group]:
-    size = len(space.wordings)
+def _groups(rows: pd.DataFrame, space: Space, namer: Namer, sentiment: str) -> Iterator[Group]:
     for vague in (False, True):
         kind = rows[space.vague[rows["opinion"]] == vague]
         opinions, targets, places = (kind[it].to_numpy() for it in ("opinion", "target", "place"))
@@ -199,12 +159,13 @@ def _groups(rows: pd.DataFrame, space: _Space, namer: Namer, sentiment: str) -> 
             targets = np.where(space.vague[targets], namer.whole, targets)
         if len(kind) < MIN_USES:
             continue
-        of_row, pairs = pd.factorize(opinions * size + targets, sort=True)
-        order = np.argsort(-np.bincount(of_row), kind="stable")
-        phrases = Phrases(pairs // size, pairs % size, np.bincount(of_row)).take(order)
-        by_phrase = _by_label(np.argsort(order)[of_row])
+        phrases, of_row = Phrases.of(opinions, targets)
+        by_phrase = _by_label(of_row)
         thorough = sentiment == "negative"
-        labels = space.cluster_vague(phrases) if vague else space.cluster_telling(phrases, thorough)
+        # Words like "awful" say the same of everything, so only the target counts.
+        labels = (
+            space.cluster_targets(phrases) if vague else space.cluster_telling(phrases, thorough)
+        )
         clusters = _by_label(labels + 1)
         uses = clusters.reduce(np.add, phrases.uses[clusters.values])
         for label in np.flatnonzero(uses[1:] >= MIN_USES) + 1:
@@ -217,15 +178,16 @@ def _groups(rows: pd.DataFrame, space: _Space, namer: Namer, sentiment: str) -> 
             for part, opinion, target in parts:
                 if opinion or target:
                     said = own[part]
-                    yield _Group(
-                        places[by_phrase.take(said).values], phrases.take(said), opinion, target
-                    )
+                    held = places[by_phrase.take(said).values]
+                    yield Group(rows["aspect"].iloc[0], held, phrases.take(said), opinion, target)
 
 
-def _name(group: _Group, space: _Space, namer: Namer, verdict: str) -> _Name:
+def _name(group: Group, space: Space, namer: Namer, verdict: str) -> _Name:
     """`verdict` stands for all the words of a vague group: "bad", for "awful" and "not great"."""
     opinion, target = space.wordings[group.opinion].text, space.wordings[group.target].text
     reason = space.phrase(group.opinion, group.target) if opinion else f"{verdict} {target}".strip()
+    if group.scattered:
+        reason = namer.main.troubles.format(opinion)
     common = group.phrases.take(np.flatnonzero(group.phrases.uses > 1)[: 2 * EXAMPLES])
     others = dict.fromkeys(map(space.phrase, common.opinions, common.targets))
     also = [it for it in others if it not in (reason, opinion, target, "")][:EXAMPLES]
@@ -235,33 +197,3 @@ def _name(group: _Group, space: _Space, namer: Namer, verdict: str) -> _Name:
 
 def _by_label(labels: Ints) -> Ragged:
     return Ragged(np.argsort(labels, kind="stable"), np.append(0, np.bincount(labels).cumsum()))
-
-
-def _poles(wordings: Sequence[Wording]) -> sparse.csr_array:
-    scales: dict[str, int] = {}
-    columns = Ragged.of([[scales.setdefault(it, len(scales)) for it in w.poles] for w in wordings])
-    ends = np.array([end for it in wordings for end in it.poles.values()], np.float32)
-    shape = len(wordings), len(scales) + 1
-    return sparse.csr_array((ends, columns.values, columns.bounds), shape=shape)
-
-
-def _leads(rows: pd.DataFrame, wordings: Sequence[Wording]) -> list[bool]:
-    """Whether each opinion goes before the target in a name: "cold fries", "wifi kept dropping"."""
-    both = rows.dropna(subset=["opinion_start", "target_start"])
-    gap = both["target_start"] - both["opinion_end"]
-    sentences = both[["sentence", "sentence_start", "target_end", "opinion_start"]].fillna(0)
-    linked = [
-        not wordings[opinion].language.copulas.isdisjoint(
-            text[int(a - base) : int(b - base)].split()
-        )
-        for opinion, text, base, a, b in zip(
-            both["opinion"], *(sentences[it].tolist() for it in sentences), strict=True
-        )
-    ]
-    uses, before, adjoining, predicate = (
-        np.bincount(both["opinion"], np.asarray(it, float), len(wordings))
-        for it in (np.ones(len(both)), gap >= 0, gap.between(0, 1), linked)
-    )
-    single = np.array([" " not in it.text and it.language.adjectives_first for it in wordings])
-    adjective = single & ((predicate >= 0.3 * uses) | (adjoining >= 0.1 * uses))
-    return list((adjective | (before > uses / 2)).tolist())

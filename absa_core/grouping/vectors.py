@@ -55,9 +55,8 @@ def embed(wordings: Sequence[Wording], worth: Floats, folder: Path | None) -> Ve
     if folder and words:
         encoder = SentenceEncoder(folder)
         ranked = np.argsort(-worth, kind="stable").tolist()
-        whole = [it for it in ranked if " " in wordings[it].key and worth[it] > 1][
-            :ENCODED_WORDINGS
-        ]
+        whole = [it for it in ranked if worth[it] and _more_than_a_word(wordings[it])]
+        whole = whole[:ENCODED_WORDINGS]
         read = words[:ENCODED_WORDS]
         encoded = encoder.encode([*read, *(wordings[it].text for it in whole)])
         encoded = unit(encoded - _common_part(encoder))
@@ -68,6 +67,11 @@ def embed(wordings: Sequence[Wording], worth: Floats, folder: Path | None) -> Ve
     flat = Ragged.of(rows)
     entries = weights[flat.values].astype(np.float32), flat.values, flat.bounds
     return Vectors(sparse.csr_array(entries, shape=(len(rows), len(basis))), basis)
+
+
+def _more_than_a_word(wording: Wording) -> bool:
+    """Its `words` lack negators and accents, which the encoder should read."""
+    return " " in wording.key or not wording.text.isascii()
 
 
 def _spelt(stems: Sequence[str]) -> Floats:

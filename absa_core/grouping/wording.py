@@ -1,6 +1,7 @@
 """Reduce targets and opinion words to their distinct wordings: "so RUDE!" is "rude"."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import pandas as pd
 from absa_core.common.arrays import Ints
 from absa_core.grouping.languages import VERDICT, Language, language
 from absa_core.grouping.spelling import corrections
+from absa_core.text.rules import ANY_LANGUAGE, ENGLISH, PLAIN_ENGLISH
 from absa_core.text.sentences import split
 
 MAX_CHARS = 120
@@ -46,12 +48,13 @@ def read_wordings(texts: pd.Series, languages: pd.Series) -> tuple[Ints, list[Wo
     pairs = pd.DataFrame({"text": lowered, "language": languages}).groupby(["text", "language"])
     sizes = pairs.size()
     spellings, codes = (sizes.index.get_level_values(it).tolist() for it in (0, 1))
-    corpus = split(spellings, whole=True)
+    rules = PLAIN_ENGLISH if set(codes) <= {ENGLISH} else ANY_LANGUAGE
+    corpus = split(spellings, whole=True, rules=rules)
     uses = np.bincount(
         corpus.sentences.values, sizes.to_numpy()[corpus.sentences.owners], len(corpus.words)
     )
     right = corrections(dict(zip(corpus.words, uses.astype(int).tolist(), strict=True)))
-    known = [right.get(word, word) for word in corpus.words]
+    known = [_unaccented(right.get(word, word)) for word in corpus.words]
     tokens = [known[number] for number in corpus.sentences.values.tolist()]
     bounds, starts, ends = (
         it.tolist() for it in (corpus.sentences.bounds, corpus.starts, corpus.ends)
@@ -67,7 +70,7 @@ def read_wordings(texts: pd.Series, languages: pd.Series) -> tuple[Ints, list[Wo
         if key not in numbers:
             numbers[key] = len(found)
             first = kept[0]
-            while first > bounds[row] and ends[first - 1] == starts[first]:
+            if tokens[first] == NOT and first > bounds[row] and ends[first - 1] == starts[first]:
                 first -= 1  # "n't" is no word by itself.
             text = _FIGURE.sub(
                 "…", " ".join(spellings[row][starts[first] : ends[kept[-1]]].split())
@@ -75,6 +78,11 @@ def read_wordings(texts: pd.Series, languages: pd.Series) -> tuple[Ints, list[Wo
             found.append(_wording(key, text, words, tongue))
         of_spelling[row] = numbers[key]
     return of_spelling[pairs.ngroup().to_numpy()], found
+
+
+def _unaccented(word: str) -> str:
+    """Reviewers often leave accents out."""
+    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word)) or word
 
 
 def _counts(tokens: Sequence[str], at: int, tongue: Language) -> bool:

@@ -11,12 +11,13 @@ import pyarrow as pa
 from absa_core.common.arrays import Floats, unit
 from absa_core.common.progress import Progress, no_progress, part_of
 from absa_core.config import Settings
-from absa_core.grouping.languages import ENGLISH, language
+from absa_core.grouping.languages import language
 from absa_core.records import Seeds
 from absa_core.seeds.found import Found
 from absa_core.seeds.word_space import WordSpace
 from absa_core.text import english
 from absa_core.text.corpus import Corpus
+from absa_core.text.rules import ENGLISH
 from absa_core.text.things import singular
 from absa_core.text.tokens import words_of
 

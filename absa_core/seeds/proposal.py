@@ -14,11 +14,12 @@ from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.common.progress import Progress, no_progress
 from absa_core.config import Settings
 from absa_core.errors import InputError
-from absa_core.grouping.languages import ENGLISH, language
+from absa_core.grouping.languages import language
 from absa_core.limits import MAX_ASPECTS
 from absa_core.readers.aspects import DEFAULT_SENTIMENTS, read_seeds
 from absa_core.records import Seeds
 from absa_core.seeds.word_space import WordSpace
+from absa_core.text.rules import ENGLISH
 from absa_core.text.things import singular
 
 USUAL = Path(__file__).with_name("usual.yaml")

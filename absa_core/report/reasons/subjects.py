@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from absa_core.grouping.languages import ENGLISH, language
+from absa_core.grouping.languages import language
 from absa_core.report.tally import ReviewFacts
+from absa_core.text.rules import ENGLISH
 from absa_core.text.sentences import split
 from absa_core.text.things import find_things, singular
 from absa_core.text.vocabulary import Vocabulary
