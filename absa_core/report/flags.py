@@ -31,16 +31,8 @@ def read_flags(file: Path) -> list[Flag]:
 
 
 def _flags(summary: "Summary") -> Iterator[Flag]:
-    changes, reasons, segments = summary.changes, summary.reasons, summary.segments
-    for it in changes[changes["direction"] == "worse"].sort_values("end")[::-1].itertuples():
-        start, end = f"{it.start:%Y-%m-%d}", f"{it.end:%Y-%m-%d}"
-        when = f"since {start}" if it.ongoing else f"for a time from {start}"
-        text = (
-            f"More complaints about {it.aspect} {when}: {it.negative:,} of {it.all_reviews:,} "
-            f"reviews, against {it.baseline_negative:,} of {it.baseline_reviews:,} in a baseline "
-            f"from {it.baseline_start:%Y-%m-%d}."
-        )
-        yield Flag(f"aspect {it.aspect}", text, start, end)
+    yield from _rises(summary)
+    reasons, league, segments = summary.reasons, summary.league, summary.segments
     for it in reasons[reasons["flagged"]].itertuples():
         start, end = f"{it.since:%Y-%m-%d}", f"{summary.trends['period'].max():%Y-%m-%d}"
         text = (
@@ -48,16 +40,35 @@ def _flags(summary: "Summary") -> Iterator[Flag]:
             f"reviews since {start}, against {it.earlier_reviews:,} of {it.earlier_total:,} before."
         )
         yield Flag(f"reason {it.aspect} {it.reason}", text, start, max(start, end))
-    worse = segments[segments["differs"] == "worse"]
-    for it in worse.itertuples():
-        share = _share(it.negative, it.reviews)
-        text = f"{it.segment} does worse than the others on {it.aspect}: {share}."
-        yield Flag(f"segment {it.segment} {it.aspect}", text)
-    league = summary.league[~summary.league["segment"].isin(worse["segment"])]
+    segments = segments[segments["differs"] == "worse"]
+    league = league[~league["segment"].isin(segments["segment"])]
     for it in league[league["differs"] == "worse"].itertuples():
-        share = f"{it.negative:,} of its {it.reviews:,} reviews complain"
-        yield Flag(f"segment {it.segment}", f"{it.segment} does worse than the others: {share}.")
+        counts = f"{it.negative:,} of its {it.reviews:,} reviews complain"
+        yield Flag(f"segment {it.segment}", f"{it.segment} does worse than the others: {counts}.")
+    for it in segments.itertuples():
+        counts = f"{it.negative:,} of the {it.reviews:,} reviews that mention it complain"
+        text = f"{it.segment} does worse than the others on {it.aspect}: {counts}."
+        yield Flag(f"segment {it.segment} {it.aspect}", text)
 
 
-def _share(negative: int, reviews: int) -> str:
-    return f"{negative:,} of the {reviews:,} reviews that mention it complain"
+def _rises(summary: "Summary") -> Iterator[Flag]:
+    worse = summary.changes[summary.changes["direction"] == "worse"]
+    latest = summary.latest[summary.latest["verdict"] == "more"]
+    told = worse["aspect"][worse["ongoing"].astype(bool)]
+    for it in latest[~latest["aspect"].isin(told)].itertuples():
+        start = f"{it.period:%Y-%m-%d}"
+        text = (
+            f"More complaints about {it.aspect} in the period from {start}: {it.negative:,} of "
+            f"{it.reviews:,} reviews, against {it.previous_negative:,} of "
+            f"{it.previous_reviews:,} in the one before."
+        )
+        yield Flag(f"aspect {it.aspect}", text, start, start)
+    for it in worse.itertuples():
+        start, end = f"{it.start:%Y-%m-%d}", f"{it.end:%Y-%m-%d}"
+        when = f"since {start}" if it.ongoing else f"for a time from {start}"
+        text = (
+            f"More complaints about {it.aspect} {when}: {it.negative:,} of {it.all_reviews:,} "
+            f"reviews, against {it.baseline_negative:,} of {it.baseline_reviews:,} "
+            f"{'in the periods around' if it.kind == 'spike' else 'before'}."
+        )
+        yield Flag(f"aspect {it.aspect}", text, start, end)

@@ -1,5 +1,6 @@
 import email
 import json
+import re
 from datetime import datetime
 
 import pytest
@@ -52,7 +53,8 @@ def test_a_flag_is_sent_once_while_it_lasts_and_a_new_one_is_sent_alone(tmp_path
 
     year = random_reviews(1200, rate=rate)
     (first,) = news_after([it for it in year if it[0]["date"].month < 12])
-    assert "More complaints about food since 2025-09-01" in first
+    autumn = sum(9 <= it[0]["date"].month < 12 for it in year)
+    assert re.search(rf"about food since 2025-09-01: \d+ of {autumn} reviews, against", first)
     assert "Station does worse than the others on drinks" in first
 
     when = {"date": datetime(2025, 12, 15), "date_precision": "day", "branch": "Harbour"}
