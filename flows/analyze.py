@@ -60,7 +60,8 @@ def analyze(
         if project:
             ingested = inbox_reviews(run, project, whole=True).parent
         else:
-            ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
+            forgotten = read_forgotten(run.workspace, found.version.name if found.version else None)
+            ingested = run.stage(ingest, files, reading.options(), forgotten)
         return analyze_with(run, found, files, ingested, path, min_score=min_score, redact=redact)
 
 

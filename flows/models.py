@@ -27,7 +27,7 @@ def register_folder(
         load(found.folder)
         if reviews:
             files = check_reviews(reviews, reading.options())
-            forgotten = read_forgotten(run.workspace)
+            forgotten = read_forgotten(run.workspace, name)
             table = run.stage(ingest, files, reading.options(), forgotten) / REVIEWS_FILE
         aspects = found.provenance["aspects"]
         evidence = GateInputs(

@@ -18,7 +18,9 @@ from pydantic import (
 )
 
 from absa_core.config import DEFAULT_RECIPE
+from absa_core.dataset.inbox import InboxRules
 from absa_core.errors import InputError
+from absa_core.readers.options import without_flags
 from absa_core.readers.yaml_text import read_yaml
 from absa_pipeline.flows import forms
 from absa_pipeline.flows.checks import Training, check_training
@@ -92,6 +94,7 @@ class Project(_Section):
     by: str = ""
     notify: Addresses = ()
     reading: forms.Reading = forms.AS_FOUND
+    unique_ids: bool = False
     settle_seconds: Annotated[float, Field(ge=0, le=3600)] = 30
     train_on: tuple[Place, ...] = ()
     recipe: str = DEFAULT_RECIPE
@@ -112,6 +115,12 @@ class Project(_Section):
     @property
     def changes(self) -> list[str]:
         return [f"{name}={value}" for name, value in self.settings.items()]
+
+    def inbox_rules(self) -> InboxRules:
+        try:
+            return InboxRules(self.reading.options(), self.unique_ids)
+        except InputError as error:
+            raise InputError(without_flags(str(error))) from None
 
     def training(self) -> Training:
         same = {"aspects", "name", "recipe", "eval", "labels", "targets", "vectors", "seed"}

@@ -75,7 +75,7 @@ def _carry_out(run: Run, plan: RunPlan, title: str) -> dict[str, Any]:
     if plan.project_file.exists():
         tell(f"using {plan.project_file}")
     run.log.params({"reviews": [file.name for file in plan.files]})
-    forgotten = read_forgotten(run.workspace)
+    forgotten = read_forgotten(run.workspace, project.name)
     ingested = run.stage(ingest, plan.files, project.reading.options(), forgotten)
     reviews = ingested / REVIEWS_FILE
     if project.by:

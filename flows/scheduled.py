@@ -46,13 +46,21 @@ def score(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") -> d
         registry = Registry(store)
         registry.catch_up(plan.name)
         untrained = registry.is_new(plan.name) or not registry.versions(plan.name)
+    first = None
     if untrained:
         tell("there is no model yet, so one is trained first")
-        retrain(project, dask)
+        first = retrain(project, dask)["inbox"]
     with flow_run("score", plan.name, threads=plan.threads or None, dask=dask or plan.dask) as run:
-        result = _read_inbox(run, plan) | refresh(run, plan.name, plan.by)
-        facts = {it: result[it] for it in ("model", "dataset", "report")}
-        show_summary("Scoring", {"files read": len(result["read"]), **result["intake"], **facts})
+        result = _read_inbox(run, plan, first) | refresh(run, plan.name, plan.by)
+        result["trained"] = untrained
+        facts = {
+            "trained": "first, as there was no model" if untrained else None,
+            "files read": len(result["read"]),
+            **{f"rows {kind}": count or None for kind, count in result["intake"].items()},
+            "reviews scored": result["scored"]["reviews"],
+            "reviews now held": result["held"],
+        }
+        show_summary("Scoring", facts | {it: result[it] for it in ("model", "dataset", "report")})
         show_opinions(result["scored"]["opinions"])
         url = link_report(run.workspace, result["report"])
         Alerts(run.workspace, plan.name, plan.notify).flags(url)
@@ -69,7 +77,9 @@ def retrain(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") ->
     with flow_run(
         "train", plan.name, threads=plan.threads or None, device=plan.device, dask=dask or plan.dask
     ) as run:
+        inbox = None if plan.train_on else _read_inbox(run, plan)
         result = train_on(run, _training_reviews(run, plan), training, corrections=True)
+        result["inbox"] = inbox
         remember_training(run.workspace, result, project=Path(project).expanduser().absolute())
         needed = needed_cache(run.registry)
     # A year of weekly trainings would otherwise fill the disk.
@@ -82,21 +92,30 @@ def retrain(project: forms.ProjectFile = DEFAULT_FILE, dask: forms.Dask = "") ->
 def _training_reviews(run: Run, plan: Project) -> Path:
     if plan.train_on:
         files = check_reviews(plan.train_on, options := plan.reading.options())
-        return run.stage(ingest, files, options, read_forgotten(run.workspace)) / REVIEWS_FILE
-    return inbox_reviews(run, plan)
+        forgotten = read_forgotten(run.workspace, plan.name)
+        return run.stage(ingest, files, options, forgotten) / REVIEWS_FILE
+    return _held_reviews(run, plan)
 
 
 def inbox_reviews(run: Run, plan: Project, whole: bool = False) -> Path:
     """Take in the inbox's new files, and return all that the dataset holds as an ingested table."""
     _read_inbox(run, plan)
+    return _held_reviews(run, plan, whole)
+
+
+def _held_reviews(run: Run, plan: Project, whole: bool = False) -> Path:
     if reviews := archived_reviews(run, plan.name, whole):
         return reviews
     raise InputError(f"There are no reviews yet. Put an export in {plan.inbox}.")
 
 
-def _read_inbox(run: Run, plan: Project) -> dict[str, Any]:
-    options = plan.reading.options()
-    result = read_inbox(run, plan.name, Path(plan.inbox), options, plan.settle_seconds)
+def _read_inbox(run: Run, plan: Project, first: dict[str, Any] | None = None) -> dict[str, Any]:
+    """`first` is what the training before this run read, which counts as this run's."""
+    result = read_inbox(run, plan.name, Path(plan.inbox), plan.inbox_rules(), plan.settle_seconds)
+    if first:
+        result["read"] = [*dict.fromkeys(first["read"] + result["read"])]
+        result["intake"] = {it: n + first["intake"][it] for it, n in result["intake"].items()}
+        run.log.metrics({"inbox": {**result["intake"], "files": len(result["read"])}})
     show_table("Files set aside", result["set_aside"])
     Alerts(run.workspace, plan.name, plan.notify).set_aside(result["set_aside"])
     return result

@@ -64,7 +64,7 @@ def train(
     )  # fmt: skip
     with flow_run("train", name, threads=threads or None, device=device, dask=dask) as run:
         run.log.params({"reviews": [file.name for file in files]})
-        ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace))
+        ingested = run.stage(ingest, files, reading.options(), read_forgotten(run.workspace, name))
         result = train_on(run, ingested / REVIEWS_FILE, training, corrections=corrections)
         inputs = ("eval", "labels", "targets", "vectors", "teacher")
         remember_training(

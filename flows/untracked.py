@@ -51,7 +51,8 @@ def analyze_untracked(
         return folder
 
     with tempfile.TemporaryDirectory(prefix="absa-") as scratch:
-        ingested = run(ingest, files, options, read_forgotten(workspace))
+        forgotten = read_forgotten(workspace, found.version.name if found.version else None)
+        ingested = run(ingest, files, options, forgotten)
         scored = run(scoring.analyze, ingested / REVIEWS_FILE, found.folder, min_score)
         result = deliver(
             workspace, found, files, ingested=ingested, scored=scored, out=out, redact=redact

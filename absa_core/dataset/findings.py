@@ -1,5 +1,6 @@
 """What one model found in the archive's texts: a file for each block, keyed by the text's hash."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,9 @@ import pyarrow.compute as pc
 
 from absa_core.common.progress import Progress
 from absa_core.common.stage import Spread
-from absa_core.dataset.archive import TEXT_HASH, Archive, as_reviews, read, write
+from absa_core.dataset.archive import Archive
+from absa_core.dataset.copies import TEXT_HASH, as_reviews
+from absa_core.dataset.files import is_whole, read, write
 from absa_core.inference.counts import OpinionCounts
 from absa_core.inference.stage import SAMPLE_REVIEWS, in_batches, loaded
 from absa_core.inference.table import opinions_table
@@ -26,12 +29,13 @@ class Findings:
     folder: Path
 
     def update(
-        self, archive: Archive, model: Path, spread: Spread, progress: Progress
+        self, archive: Archive, model: Path, spread: Spread, progress: Progress, threads: int
     ) -> tuple[OpinionCounts, list[str]]:
         """Score the texts that have no findings. Return their tally, and a sample of them."""
+        self.check()
         unscored = {block: self._unscored(block) for block in archive.blocks()}
         waiting = {block: mask for block, mask in unscored.items() if mask.any()}
-        shards = [(block, self.file(block), model) for block in waiting]
+        shards = [(block, self.file(block), model, threads) for block in waiting]
         for done, _ in enumerate(spread(score_block, shards), 1):
             progress(done / len(shards))
         tally, sample = OpinionCounts(), []
@@ -62,6 +66,13 @@ class Findings:
         found = found.take(pairs["at"]).append_column("index", pairs["index"])
         return reviews, opinions_table(reviews, found, self.folder.name)
 
+    def check(self) -> None:
+        """Delete the files that are damaged, so that their texts are scored again."""
+        for file in self.folder.glob("block-*.parquet"):
+            if not is_whole(file):
+                file.unlink()
+                warnings.warn(f"{file} was damaged. Its reviews are scored again.", stacklevel=1)
+
     def trim(self, archive: Archive) -> None:
         """Drop the findings, and so the sentences, of texts that the archive no longer holds."""
         for block in archive.blocks():
@@ -80,18 +91,23 @@ class Findings:
         return np.asarray(pc.invert(pc.is_in(read(block, [TEXT_HASH])[TEXT_HASH], known)))
 
 
-def score_block(block: Path, out: Path, model: Path) -> None:
+def score_block(block: Path, out: Path, model: Path, threads: int) -> None:
     stored, known = read(block), _read(out)
     hashes = stored[TEXT_HASH]
     first = pc.unique(
         pc.index_in(hashes, hashes).filter(pc.invert(pc.is_in(hashes, known[TEXT_HASH])))
     )
-    write(pa.concat_tables([known, *_score(stored.take(first), model)]), out)
+    write(
+        pa.concat_tables(
+            [known, *_score(stored.take(first), model, threads)], promote_options="default"
+        ),
+        out,
+    )
 
 
-def _score(stored: pa.Table, model: Path) -> Iterator[pa.Table]:
+def _score(stored: pa.Table, model: Path, threads: int) -> Iterator[pa.Table]:
     for batch in in_batches(stored):
-        opinions = loaded(model).analyze(batch.select(REVIEWS.names))
+        opinions = loaded(model).analyze(batch.select(REVIEWS.names), threads=threads)
         hashes = batch[TEXT_HASH].take(pc.index_in(opinions["row"], batch["row"]))
         yield pa.table([hashes, *opinions.select(FINDINGS.names).columns], _SCHEMA)
 

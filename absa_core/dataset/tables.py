@@ -18,13 +18,15 @@ import pyarrow.parquet as pq
 
 from absa_core.audit.corrections import Corrections
 from absa_core.dataset.archive import Archive
+from absa_core.dataset.files import checksum, is_whole, read
 from absa_core.dataset.findings import Findings
-from absa_core.dataset.rollups import PARTITION, by_aspect, by_review
+from absa_core.dataset.rollups import ADDED_NAMES, PARTITION, by_aspect, by_review
 from absa_core.errors import InputError
 from absa_core.report.flags import FLAGS_FILE, write_flags
-from absa_core.storage.schemas import with_provenance
+from absa_core.storage.atomic import sync, sync_tree
+from absa_core.storage.schemas import REVIEWS, with_provenance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TABLES = ("opinions", "reviews", "aspects")
 REPORT_FILE = "report.html"
 REASONS_FILE = "reasons.parquet"
@@ -59,8 +61,11 @@ class Dataset:
         state = self._state()
         return Edition(**state["edition"]) if state else None
 
-    def publish(self, edition: Edition, corrections: Corrections) -> bool:
-        """Bring `current` up to date with the archive. Return whether anything changed."""
+    def publish(self, edition: Edition, corrections: Corrections, removed: int = 0) -> bool:
+        """Bring `current` up to date with the archive. Return whether anything changed.
+
+        It warns if there are fewer reviews than before, beyond those knowingly `removed`.
+        """
         findings = self.findings(edition.provenance["model_version"])
         findings.trim(self.archive)
         schema = self.archive.schema()
@@ -70,13 +75,17 @@ class Dataset:
             for block, originals in self.archive.originals()
         }
         state = {"format_version": FORMAT_VERSION, "edition": asdict(edition), "parts": [*blocks]}
-        before = self._state()
-        held = self._files(self.current)
-        if state | {"files": held} == before and (self.current / REPORT_FILE).exists():
-            return False
+        before, held = self._state(), self._files(self.current)
+        had: dict[str, dict[str, str]] = (before or {}).get("files", {})
+        if before and before["format_version"] == FORMAT_VERSION:
+            same = state | {"files": held, "reviews": before["reviews"]} == before
+            if same and (self.current / REPORT_FILE).exists():
+                return False
+            for name, files in had.items():
+                for file in sorted({*files.items()} - {*held.get(name, {}).items()}):
+                    _warn(f"{self.current / file[0]} was damaged or missing, and is written again.")
 
         new = self._next_edition()
-        had: dict[str, list[str]] = (before or {}).get("files", {})
         for name, (block, originals) in blocks.items():
             if name in held and held[name] == had.get(name):
                 for file in held[name]:
@@ -88,10 +97,37 @@ class Dataset:
             tables = (opinions, by_review(reviews, opinions), by_aspect(reviews, opinions))
             for table_name, table in zip(TABLES, tables, strict=True):
                 _write_months(table, new / table_name, name, edition.provenance)
+        count = _count_reviews(new)
+        earlier = (before or {}).get("reviews") or _count_reviews(self.current)
+        if count < earlier - removed:
+            _warn(f"The tables hold {count:,} reviews, and those before them held {earlier:,}.")
         _write_report(new, edition.by)
-        (new / _STATE_FILE).write_text(json.dumps(state | {"files": self._files(new)}))
+        state |= {"files": self._files(new), "reviews": count}
+        (new / _STATE_FILE).write_text(json.dumps(state))
+        sync_tree(new)
         self._switch_to(new)
         return True
+
+    def published_blocks(self) -> set[str]:
+        parts = self.current.glob("reviews/*/block-*.parquet")
+        return {f"{part.name.rpartition('-')[0]}.parquet" for part in parts}
+
+    def published(self, block: str) -> pa.Table:
+        """What `current` has of a block's reviews, as a reviews table."""
+
+        def table_of(name: str, columns: list[str] | None = None) -> pa.Table:
+            parts = self.current.glob(f"{name}/*/{Path(block).stem}-*.parquet")
+            tables = [read(part, columns) for part in parts if is_whole(part)]
+            return pa.concat_tables([REVIEWS.empty_table(), *tables], promote_options="default")
+
+        reviews, raw = table_of("reviews"), table_of("opinions", ["row", "date_raw", "rating_raw"])
+        raw = raw.take(pc.index_in(reviews["row"], raw["row"]))
+        for name in ("date_raw", "rating_raw"):
+            reviews = reviews.set_column(REVIEWS.names.index(name), name, raw[name])
+        damaged = pa.repeat(False, len(reviews))
+        reviews = reviews.set_column(REVIEWS.names.index("damaged"), "damaged", damaged)
+        added = {*ADDED_NAMES, "status", "model_version"}
+        return reviews.select([it for it in reviews.column_names if it not in added]).sort_by("row")
 
     def sweep(self, *, keep_previous: bool) -> None:
         """Delete other models' findings, and what killed runs left.
@@ -117,15 +153,21 @@ class Dataset:
         file = self.current / _STATE_FILE
         if not file.exists():
             return None
-        state: dict[str, Any] = json.loads(file.read_bytes())
+        try:
+            state: dict[str, Any] = json.loads(file.read_bytes())
+        except ValueError:
+            file.unlink()
+            _warn(f"{file} was damaged. The tables are written again.")
+            return None
         if state["format_version"] > FORMAT_VERSION:
             raise InputError(f"The dataset {self.folder} was written by a newer absa. Upgrade.")
         return state
 
-    def _files(self, edition: Path) -> dict[str, list[str]]:
-        files: dict[str, list[str]] = {}
+    def _files(self, edition: Path) -> dict[str, dict[str, str]]:
+        """For each block's file name, its places in the edition and their checksums."""
+        files: dict[str, dict[str, str]] = {}
         for file in sorted(edition.glob("*/*/*.parquet")):
-            files.setdefault(file.name, []).append(file.relative_to(edition).as_posix())
+            files.setdefault(file.name, {})[file.relative_to(edition).as_posix()] = checksum(file)
         return files
 
     def _next_edition(self) -> Path:
@@ -147,14 +189,25 @@ class Dataset:
         link.symlink_to(edition.relative_to(self.folder), target_is_directory=True)
         if self.current.is_dir() and not self.current.is_symlink():
             shutil.rmtree(self.current)  # A backup tool made a copy of the link's target.
+        sync(edition.parent)
         link.replace(self.current)
+        sync(self.folder)
+
+
+def _count_reviews(edition: Path) -> int:
+    parts = filter(is_whole, edition.glob("reviews/*/*.parquet"))
+    return sum(pq.read_metadata(part).num_rows for part in parts)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=2)
 
 
 def _file_name(block: Path, findings: Path, originals: pa.ChunkedArray, common: str) -> str:
     """Named after all that goes into it, so a file with this name never needs rewriting."""
     stamp = sha256(json.dumps([common, originals.to_pylist()]).encode())
     for file in (block, findings):
-        stamp.update(file.read_bytes() if file.exists() else b"")
+        stamp.update(checksum(file).encode())
     return f"{block.stem}-{stamp.hexdigest()[:16]}.parquet"
 
 
@@ -174,7 +227,7 @@ def _write_report(edition: Path, by: str) -> None:
 
     # Reasons keep the names that the edition before gave them.
     reasons = Dataset(edition.parents[1]).current / REASONS_FILE
-    earlier = pq.read_table(reasons).to_pandas() if reasons.exists() else None
+    earlier = pq.read_table(reasons).to_pandas() if is_whole(reasons) else None
     for column in dict.fromkeys([by or None, None]):
         try:
             summary = write_report(

@@ -1,8 +1,9 @@
 """What a user can say about how review files are read."""
 
 import io
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 
 from absa_core.errors import InputError
@@ -67,3 +68,16 @@ class ReadOptions:
     @property
     def as_of_day(self) -> date | None:
         return None if self.as_of is None else date.fromisoformat(self.as_of)
+
+
+def without_flags(message: str) -> str:
+    """Name each reading flag as the key that a project file or a form has for it."""
+    flags = "|".join(field.name.replace("_", "-") for field in fields(ReadOptions))
+    example = r'"[^"\n]*"|[dmy]{3}\b|[\d-]{10}|utf-[\w-]+'
+
+    def key(found: re.Match[str]) -> str:
+        value = "true" if found[1] == "skip-damaged" else found[2]
+        return f"`reading.{found[1].replace('-', '_')}{f': {value}' if value else ''}`"
+
+    message = message.replace("or repeat that to read several", "or list several")
+    return re.sub(rf"(?<= )--({flags})\b(?: ({example}))?", key, message)

@@ -130,8 +130,8 @@ class _Chooser:
     def find_id(self, text: str) -> str | None:
         for name in self._ranked(names.id_rank):
             ids = self._sample(name)
-            if not ids or any(ids == list(map(str, range(n, n + len(ids)))) for n in (0, 1)):
-                continue  # a row counter, which names another review in the next export
+            if ids == list(map(str, range(len(ids)))):
+                continue  # empty, or a row counter, which names another review in the next export
             if len(set(ids)) < len(ids) and self._is_shared(name, text):
                 continue
             return name

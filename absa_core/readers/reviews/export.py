@@ -12,6 +12,7 @@ from absa_core.readers.cells import CONTENT, REASON, has_text
 from absa_core.readers.options import ReadOptions
 from absa_core.readers.reviews.columns import Columns, choose_columns
 from absa_core.readers.reviews.dates import read_dates, settle_order, why_unread
+from absa_core.readers.reviews.days import written_days
 from absa_core.readers.reviews.identity import (
     Hashes,
     combine,
@@ -28,7 +29,6 @@ from absa_core.readers.summary import FileSummary
 from absa_core.storage.cell_text import as_text
 from absa_core.storage.schemas import FIELD_STARTS, REVIEWS
 
-_DAY_MS = 86_400_000
 _CONTEXT = ("date", "date_precision", "rating", "date_raw", "rating_raw")
 
 _TOTAL = r"^\s*(grand |sub)?(totals?|sum|average|mean):?\s*$"
@@ -90,7 +90,8 @@ class Export:
             if ids.null_count:
                 content = pc.coalesce(body, self._cells(CONTENT, batch))
                 same = text is body and content.null_count == body.null_count
-                seeds.append(combine(key if same else hash_texts(content), self._days(batch)))
+                days = written_days(self._cells(self.columns.date, batch))
+                seeds.append(combine(key if same else hash_texts(content), days))
             else:
                 seeds.append(np.zeros(len(ids), np.uint64))
             substantial = is_substantial(text)
@@ -160,12 +161,6 @@ class Export:
 
     def _titled(self, body: pa.Array, batch: int) -> pa.Array:
         return join([self._cells(self.columns.title, batch), body]) if self.columns.title else body
-
-    def _days(self, batch: int) -> NDArray[np.int64]:
-        """The day of each absolute date, since one export may give a time that another omits."""
-        dates = read_dates(self._cells(self.columns.date, batch), self._order, None)
-        since = dates.moment.cast(pa.int64()).fill_null(-(2**62))
-        return np.asarray(np.asarray(since) // _DAY_MS)
 
     def _note_stray_text(self, text: pa.Array, batch: int) -> None:
         columns = self.spool.names

@@ -10,6 +10,12 @@ from xxhash import xxh3_64_intdigest
 
 Hashes = NDArray[np.uint64]
 
+MADE_ID = "h[0-9a-f]{16}"
+"""The pattern of the id of a review that its file gave none."""
+
+DAY_MS, NO_MOMENT = 86_400_000, -(2**62)
+UNDATED = NO_MOMENT // DAY_MS
+
 SUBSTANTIAL_CHARS = 30
 """Two people do write the same shorter text, such as "Very good value for money"."""
 
@@ -68,6 +74,11 @@ def occurrences(keys: Hashes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     first[order] = order[starts]
     number[order] = np.arange(len(keys)) - starts
     return first, number
+
+
+def made_ids(seeds: Hashes) -> pa.Array:
+    """The ids of one file's reviews, from their texts' hashes combined with their days."""
+    return spell(combine(seeds, occurrences(seeds)[1]))
 
 
 def spell(hashes: Hashes) -> pa.Array:

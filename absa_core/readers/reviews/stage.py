@@ -30,19 +30,21 @@ def _leave_out(path: Path, forgotten: list[str]) -> int:
     import pyarrow.compute as pc
     import pyarrow.parquet as pq
 
+    from absa_core.readers.reviews.forgotten import by_content, by_id
     from absa_core.storage.atomic import atomic_file
 
-    ids, dropped = pa.array(forgotten), 0
+    unwanted = by_id(path, forgotten) | by_content(path, forgotten)
+    ids, start = pq.read_table(path, columns=["review_id"])["review_id"].filter(unwanted), 0
     new_originals: dict[str, str] = {}
     with (
-        atomic_file(path) as partial,
+        atomic_file(path, durable=False) as partial,
         pq.ParquetFile(path) as file,
         pq.ParquetWriter(partial, file.schema_arrow) as writer,
     ):
         for group in range(file.num_row_groups):
             table = file.read_row_group(group)
-            kept = table.filter(pc.invert(pc.is_in(table["review_id"], ids)))
-            dropped += len(table) - len(kept)
+            kept = table.filter(~unwanted[start : start + len(table)])
+            start += len(table)
             # The first repeat of a forgotten review takes its place as the original.
             originals = kept["duplicate_of"].to_pylist()
             for at in pc.indices_nonzero(pc.is_in(kept["duplicate_of"], ids)).to_pylist():
@@ -50,4 +52,4 @@ def _leave_out(path: Path, forgotten: list[str]) -> int:
                 new_originals.setdefault(gone, kept["review_id"][at].as_py())
             place = kept.schema.get_field_index("duplicate_of")
             writer.write(kept.set_column(place, "duplicate_of", pa.array(originals, pa.string())))
-    return dropped
+    return len(ids)

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from absa_core.readers.reviews.identity import (
+    UNDATED,
     combine,
     hash_texts,
     is_substantial,
@@ -16,8 +17,6 @@ from absa_core.readers.reviews.identity import (
 from absa_core.storage.cell_text import strings
 from absa_core.storage.schemas import REVIEWS, with_provenance
 
-# The day that the readers put into the id of a review without a date.
-_UNDATED = -(2**62) // 86_400_000
 _SCHEMA = with_provenance(REVIEWS, {})
 
 
@@ -35,7 +34,7 @@ def _of_texts(texts: Sequence[str | None]) -> pa.Table:
     text, count = strings(texts), len(texts)
     keys = hash_texts(text)
     first, number = occurrences(keys)
-    ids = spell(combine(combine(keys, np.full(count, _UNDATED)), number))
+    ids = spell(combine(combine(keys, np.full(count, UNDATED)), number))
     columns = {
         "row": pa.array(np.arange(count, dtype=np.int64)),
         "review_id": ids,

@@ -11,6 +11,7 @@ from absa_pipeline.flows.cli.commands import _showing
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("ids", nargs="+", metavar="ID", help="as in the review_id column")
+    parser.add_argument("--name", help="only from this model's dataset (default: from all)")
 
 
 def run(args: Namespace) -> dict[str, Any]:
@@ -20,17 +21,36 @@ def run(args: Namespace) -> dict[str, Any]:
     with quietly(args.workspace, existing=True) as workspace, workspace.alone():
         from absa_pipeline.tasks.workspace.upkeep import forget
 
-        removed = forget(workspace, ids)
-    if removed and max(removed.values()) < len(ids):
+        held = forget(workspace, ids, args.name)
+    hits = [{"name": name, **review} for name, reviews in held.items() for review in reviews]
+    names = {it: [hit["name"] for hit in hits if hit["review_id"] == it] for it in ids}
+    if held and (missed := [it for it in ids if not names[it]]):
         warnings.warn(
-            "No dataset held all of these ids; check them against the review_id column. They are "
-            "kept out from now on all the same.",
+            f"No dataset held {', '.join(missed[:10])}; check against the review_id column. These "
+            "ids are kept out from now on all the same.",
             stacklevel=1,
         )
-    return {"forgotten": ids, "removed": removed}
+    if shared := [it for it in ids if len(names[it]) > 1]:
+        warnings.warn(
+            f"The id {shared[0]} was removed from {' and '.join(names[shared[0]])}, where it may "
+            "have named different reviews. --name limits this command to one dataset.",
+            stacklevel=1,
+        )
+    removed = {name: len(reviews) for name, reviews in held.items()}
+    return {"forgotten": ids, "name": args.name, "removed": removed, "hits": hits}
 
 
 def show(result: dict[str, Any], console: Console) -> None:
+    if rows := [
+        [
+            hit["name"],
+            hit["review_id"],
+            hit["source"],
+            f"{hit['date']:%Y-%m-%d}" if hit["date"] else "-",
+        ]
+        for hit in result["hits"]
+    ]:
+        _showing.print_table(console, "Reviews removed", ["dataset", "id", "file", "date"], rows)
     removed = ", ".join(f"{count} from {name}" for name, count in result["removed"].items())
     facts = {
         "Forgotten": ", ".join(result["forgotten"]),

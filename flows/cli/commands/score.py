@@ -32,8 +32,12 @@ def show(result: dict[str, Any], console: Console) -> None:
         _showing.print_opinions(console, result["scored"])
     rows = ", ".join(f"{count:,} {kind}" for kind, count in result["intake"].items() if count)
     facts = {
+        "Trained": "first, as there was no model" if result["trained"] else None,
         "Read": f"{', '.join(result['read'])} ({rows})" if result["read"] else "no new file",
         "Set aside": ", ".join(it["file"] for it in result["set_aside"]) or None,
+        "Waiting": ", ".join(result["waiting"]) or None,
+        "Scored": f"{result['scored']['reviews']:,} reviews",
+        "Now held": f"{result['held']:,} reviews",
         "Model": result["model"],
         "Dataset": result["dataset"],
         "Report": result["report"],
