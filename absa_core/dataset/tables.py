@@ -23,7 +23,7 @@ from absa_core.dataset.findings import Findings
 from absa_core.dataset.rollups import ADDED_NAMES, PARTITION, by_aspect, by_review
 from absa_core.errors import InputError
 from absa_core.report.flags import FLAGS_FILE, write_flags
-from absa_core.storage.atomic import sync, sync_tree
+from absa_core.storage.atomic import atomic_file, sync, sync_tree
 from absa_core.storage.schemas import REVIEWS, with_provenance
 
 FORMAT_VERSION = 2
@@ -61,10 +61,10 @@ class Dataset:
         state = self._state()
         return Edition(**state["edition"]) if state else None
 
-    def publish(self, edition: Edition, corrections: Corrections, removed: int = 0) -> bool:
+    def publish(self, edition: Edition, corrections: Corrections) -> bool:
         """Bring `current` up to date with the archive. Return whether anything changed.
 
-        It warns if there are fewer reviews than before, beyond those knowingly `removed`.
+        It warns if there are fewer reviews than before, beyond what `expect_fewer` was told.
         """
         findings = self.findings(edition.provenance["model_version"])
         findings.trim(self.archive)
@@ -98,8 +98,10 @@ class Dataset:
             for table_name, table in zip(TABLES, tables, strict=True):
                 _write_months(table, new / table_name, name, edition.provenance)
         count = _count_reviews(new)
-        earlier = (before or {}).get("reviews") or _count_reviews(self.current)
-        if count < earlier - removed:
+        earlier = (
+            before["reviews"] if before and "reviews" in before else _count_reviews(self.current)
+        )
+        if count < earlier:
             _warn(f"The tables hold {count:,} reviews, and those before them held {earlier:,}.")
         _write_report(new, edition.by)
         state |= {"files": self._files(new), "reviews": count}
@@ -107,6 +109,13 @@ class Dataset:
         sync_tree(new)
         self._switch_to(new)
         return True
+
+    def expect_fewer(self, removed: int) -> None:
+        """Note that so many reviews were taken out on purpose."""
+        if removed and (state := self._state()):
+            expected = state.get("reviews", _count_reviews(self.current)) - removed
+            with atomic_file(self.current / _STATE_FILE) as partial:
+                partial.write_text(json.dumps(state | {"reviews": expected}))
 
     def published_blocks(self) -> set[str]:
         parts = self.current.glob("reviews/*/block-*.parquet")

@@ -72,16 +72,17 @@ def forget(
         # Ids mean other reviews in other datasets, so these stay with their own.
         add_forgotten(workspace, it, OTHER, removal.other_ids(history, found[it]))
         removal.remove(history, found[it])
-        _republish(workspace, it, len(newest([found[it]])))
+        Dataset(history.folder).expect_fewer(len(newest([found[it]])))
+        _republish(workspace, it)
     shown = ["review_id", "source", "date"]
     return {it: newest([copies]).select(shown).to_pylist() for it, copies in found.items()}
 
 
-def _republish(workspace: Workspace, name: str, removed: int) -> None:
+def _republish(workspace: Workspace, name: str) -> None:
     dataset = Dataset(workspace.dataset(name))
     if edition := dataset.edition():
         dataset.findings(edition.provenance["model_version"]).check()
-        dataset.publish(edition, Corrections(workspace.corrections(name)), removed)
+        dataset.publish(edition, Corrections(workspace.corrections(name)))
     elif dataset.current.is_symlink():
         dataset.current.unlink()  # Tables that cannot be written again must not keep the reviews.
     dataset.sweep(keep_previous=False)
@@ -94,10 +95,12 @@ def withdraw(workspace: Workspace, name: str, inbox: Path, file: str) -> dict[st
     if typed.is_relative_to(inbox.resolve()):
         file = typed.relative_to(inbox.resolve()).as_posix()
     with workspace.in_use(), workspace.lock(f"dataset-{name}"):
-        history = open_history(Dataset(workspace.dataset(name)))
+        history = open_history(dataset := Dataset(workspace.dataset(name)))
         path = inbox / file
         export = removal.find_export(history, file, file_hash(path) if path.is_file() else "")
-        return {"file": export.name, **asdict(removal.withdraw(history, export))}
+        withdrawn = removal.withdraw(history, export)
+        dataset.expect_fewer(withdrawn.removed)
+        return {"file": export.name, **asdict(withdrawn)}
 
 
 def _check_known(name: str, known: set[str]) -> None:

@@ -21,6 +21,7 @@ def files_that_quote(word, folder):
     return [it for it in folder.rglob("*") if it.is_file() and word in str(content(it))]
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_withdrawing_a_file_brings_back_what_it_replaced(shop, model):
     shop.add("good.csv", ROWS[:10])
     shop.publish(model)
@@ -31,8 +32,7 @@ def test_withdrawing_a_file_brings_back_what_it_replaced(shop, model):
     assert shop.withdraw("cut.csv") == {"file": "cut.csv", "removed": 2, "restored": 6}
     assert shop.read() == {}
     assert "withdrawn" in shop.result.set_aside[0]["reason"]
-    with pytest.warns(UserWarning, match="hold 10 reviews, and those before them held 12"):
-        shop.publish(model)
+    shop.publish(model)
     after = read_table(shop.current / "opinions")
     assert list(after) == list(before)
     assert after.sentence.equals(before.sentence)

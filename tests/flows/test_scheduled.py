@@ -1,9 +1,11 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from prefect._vendor.croniter import croniter
@@ -12,18 +14,29 @@ from pydantic import ValidationError
 
 from absa_core.audit.corrections import Corrections
 from absa_core.errors import InputError
+from absa_core.inference.model import Model
 from absa_core.readers.labels.audit_sheet import Checked
 from absa_core.records import Label
 from absa_pipeline.flows.cli import main
 from absa_pipeline.flows.project import Schedules, read_project
 from tests import synthetic
 from tests.commands import COMMAND, absa, read_table, recomputed, registry_of, write_export
+from tests.models import TINY
 
 ROWS = synthetic.reviews(60, seed=7)
 
 
 def table(workspace, name):
     return read_table(workspace / "datasets" / "cafe" / "current" / name)
+
+
+def quoting(workspace):
+    """The files that hold the secret review's rare word, in whichever case."""
+    files = [it for it in workspace.rglob("*") if it.is_file()]
+    parquet = [it for it in files if it.suffix == ".parquet" and "mlflow" not in it.parts]
+    return [it for it in files if b"qxjkv" in it.read_bytes()] + [
+        it for it in parquet if "qxjkv" in str(pq.ParquetFile(it).read().to_pydict())
+    ]
 
 
 def test_a_bad_file_is_set_aside_and_the_rest_go_on(workspace, project, capsys):
@@ -71,23 +84,51 @@ def test_a_forgotten_review_is_nowhere_and_stays_away(workspace, project, tmp_pa
     absa(workspace, "score", project)
     absa(workspace, *scoring)
 
-    def copies():
-        files = [it for it in workspace.rglob("*") if it.is_file()]
-        parquet = [it for it in files if it.suffix == ".parquet" and "mlflow" not in it.parts]
-        return [it for it in files if b"Zqxjkv" in it.read_bytes()] + [
-            it for it in parquet if "Zqxjkv" in str(pq.ParquetFile(it).read().to_pydict())
-        ]
-
     assert {"cache", "corrections", "datasets"} == {
-        it.relative_to(workspace).parts[0] for it in copies()
+        it.relative_to(workspace).parts[0] for it in quoting(workspace)
     }
-    assert absa(workspace, "forget", "secret-1")["removed"] == {"cafe": 1}
-    assert copies() == []
+    result = absa(workspace, "forget", "secret-1", "--name", "cafe")
+    assert (result["removed"], result["hits"][0]["source"]) == ({"cafe": 1}, "a.csv")
+    assert quoting(workspace) == []
 
     write_export(export, [secret, *ROWS[1:], {**ROWS[1], "id": "new"}], day=2)
     assert absa(workspace, "score", project)["intake"]["forgotten"] == 1
     assert absa(workspace, *scoring)["reviews"] == len(table(workspace, "reviews")) == 60
-    assert copies() == []
+    assert quoting(workspace) == []
+
+
+def test_the_first_score_trains_and_forgetting_reaches_what_training_cached(server, project):
+    secret = {**ROWS[0], "id": "secret-1", "text": "The waiter Zqxjkv was rude to all of us."}
+    write_export(project.with_name("inbox") / "a.csv", [secret, *synthetic.reviews(300)])
+    project.write_text(yaml.safe_dump(yaml.safe_load(project.read_text()) | {"settings": TINY}))
+    workspace = project.with_name("new")
+    result = absa(workspace, "score", project)
+    assert (result["trained"], result["read"]) == (True, ["a.csv"])
+    assert result["intake"]["new"] == result["scored"]["reviews"] == result["held"] == 301
+
+    assert len({it.relative_to(workspace).parts[1] for it in quoting(workspace)}) > 2
+    absa(workspace, "forget", "secret-1")
+    assert quoting(workspace) == []
+
+
+def test_a_withdrawn_file_is_undone_and_scoring_keeps_to_its_threads(
+    workspace, project, monkeypatch, capsys
+):
+    inbox, asked, analyze = project.with_name("inbox"), [], Model.analyze
+    monkeypatch.setattr(
+        Model, "analyze", lambda *given, **named: asked.append(named) or analyze(*given, **named)
+    )
+    write_export(inbox / "good.csv", ROWS[:40])
+    write_export(inbox / "cut.csv", [{**it, "text": it["text"][:15]} for it in ROWS[30:]], day=2)
+    assert absa(workspace, "score", project)["held"] == 60
+    assert asked == [{"threads": 1}]
+
+    assert main(["withdraw", "cut.csv", str(project), "--workspace", str(workspace)]) == 0
+    out, err = capsys.readouterr()
+    assert "20 reviews removed, 10 back to an earlier text" in out
+    assert re.search(r"Scored +10 reviews\s+Now held +40 reviews", out)
+    assert "those before them held" not in err
+    assert table(workspace, "reviews").text.tolist() == [it["text"] for it in ROWS[:40]]
 
 
 def test_retraining_reads_the_inbox_and_the_audit_and_rescores(trained, workspace, project):
