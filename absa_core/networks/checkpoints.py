@@ -8,9 +8,6 @@ from absa_core.errors import InputError
 
 REVISIONS = {
     "MoritzLaurer/deberta-v3-base-zeroshot-v2.0": "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8",
-    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": (
-        "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"
-    ),
     "distilbert/distilbert-base-uncased-finetuned-sst-2-english": (
         "714eb0fa89d2f80546fda750413ed43d93601a13"
     ),

@@ -25,7 +25,6 @@ from absa_core.training.loop import epochs, seeded
 from absa_core.training.loss import opinion_loss
 
 _SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_MULTILINGUAL_NLI = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -42,7 +41,6 @@ class Priming:
 
 PRIMINGS = {
     "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 6, 16, "en", 1, 1e-3),
-    "multilingual-judge": Priming(Judge, _MULTILINGUAL_NLI, 7, 16, "*", 1, 1e-3),
     "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, "en", 4, 2e-3),
     "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, "*", 2, 1.5e-3),
 }
@@ -73,9 +71,7 @@ def prime(
     batches: list[tuple[int, Ints, Ints | None]] = []
     plain = None
     if plan.network is Judge:
-        plain = BiEncoder(
-            _SENTENCE_ENCODER if plan.language == "en" else _MULTILINGUAL_ENCODER, 1, 1
-        )
+        plain = BiEncoder(_SENTENCE_ENCODER, 1, 1)
         plain.to(device).transformer.in_bfloat16()
     for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
         for _ in range(plan.epochs):
