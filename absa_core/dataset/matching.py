@@ -20,7 +20,7 @@ _COUNTER = r"\D{0,3}\d{1,4}"
 _DISTINCTIVE_ID = 8
 _VOTERS = 200
 _STRONG_VOTE = 3
-_SHORTEST_OPENING = 10
+_SHORTEST_PART = 10
 _SHARED_WORDS = 0.6
 
 Texts = Callable[[pd.DataFrame], Iterable[tuple[str, str]]]
@@ -146,7 +146,7 @@ def _words(text: str) -> list[str]:
 
 def _is_extended(first: list[str], second: list[str]) -> bool:
     short, long = sorted(map(" ".join, (first, second)), key=len)
-    return len(short) >= _SHORTEST_OPENING and long.startswith(short)
+    return len(short) >= _SHORTEST_PART and short in long
 
 
 def _is_alike(first: list[str], second: list[str]) -> bool:

@@ -126,7 +126,7 @@ def test_a_withdrawn_file_is_undone_and_scoring_keeps_to_its_threads(
     assert main(["withdraw", "cut.csv", str(project), "--workspace", str(workspace)]) == 0
     out, err = capsys.readouterr()
     assert "20 reviews removed, 10 back to an earlier text" in out
-    assert re.search(r"Scored +10 reviews\s+Now held +40 reviews", out)
+    assert re.search(r"Scored: +10 reviews\s+Now held: +40 reviews", out)
     assert "those before them held" not in err
     assert table(workspace, "reviews").text.tolist() == [it["text"] for it in ROWS[:40]]
 

@@ -2,7 +2,6 @@ import pytest
 
 from absa_core.grouping import encoder
 from absa_core.networks import checkpoints
-from tests.grouping.said import HAS_ENCODER
 
 
 @pytest.fixture
@@ -12,8 +11,7 @@ def no_encoder(monkeypatch):
 
 @pytest.fixture
 def with_encoder():
-    if not HAS_ENCODER:
-        pytest.skip(f"{encoder.ENGLISH_ENCODER} has not been downloaded")
+    checkpoints.fetch(encoder.ENGLISH_ENCODER)
 
 
 @pytest.fixture(params=["no_encoder", "with_encoder"])

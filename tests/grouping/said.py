@@ -2,12 +2,8 @@
 
 import re
 
-from absa_core.grouping import encoder
-from absa_core.networks import checkpoints
 from absa_core.report.summary import summarize
 from tests.opinion_tables import table_of
-
-HAS_ENCODER = checkpoints.downloaded(encoder.ENGLISH_ENCODER) is not None
 
 
 def said(marked, aspect="food", sentiment="negative", **columns):

@@ -133,9 +133,9 @@ def ids(path, **options):
 
 def test_an_id_lasts_from_one_export_to_the_next(saved):
     first = ids(
-        saved('id,date,text\n1,2024-03-01,"Café\nsoup"\n2,2024-03-02,Fine\n3,2024-03-02,Fine\n')
+        saved('row,date,text\n1,2024-03-01,"Café\nsoup"\n2,2024-03-02,Fine\n3,2024-03-02,Fine\n')
     )
-    later = "id;date;text\n1;9 Mar 2024;Fine\n2;2 Mar 2024 10:30;Fine \n3;2 Mar 2024;Fine\n"
+    later = "row;date;text\n1;9 Mar 2024;Fine\n2;2 Mar 2024 10:30;Fine \n3;2 Mar 2024;Fine\n"
     second = ids(saved(later + '4;1 Mar 2024;"Cafe\u0301\r\nsoup"\n'))
     assert len(set(first)) == 3
     assert second[1:] == [first[1], first[2], first[0]]
