@@ -38,7 +38,9 @@ def learn(
     workspace, champion = Workspace.open(), f"models:/{name}@{CHAMPION}"
     with open_store(workspace) as store:
         before = Registry(store).find(champion).as_json()
-    arguments = {"project": project} if project else recall_training(workspace, before)
+    arguments: dict[str, Any] = (
+        {"project": project} if project else recall_training(workspace, before)
+    )
     project = arguments.get("project", "")
     aspects = read_project(project).aspects if project else arguments["aspects"]
     corrections = Corrections(workspace.corrections(name))

@@ -165,7 +165,8 @@ def _thin(history: History, latest: Export) -> None:
 
     def repeated(piece: pa.Table) -> np.ndarray:
         texts = (it[TEXT_HASH].take(pc.index_in(piece["row"], it["row"])) for it in later)
-        return np.all([pc.equal(it, piece[TEXT_HASH]).fill_null(False) for it in texts], axis=0)
+        same = [pc.equal(it, piece[TEXT_HASH]).fill_null(False) for it in texts]
+        return np.asarray(np.all(same, axis=0))
 
     history.drop(versions[:1], repeated)
 

@@ -178,7 +178,7 @@ def _texts(
     history: History, reviews: Path, chosen: NDArray[np.int64], held: pa.Table, pairs: pd.DataFrame
 ) -> Iterable[tuple[str, str]]:
     def texts_of(files: Iterable[Path], rows: NDArray[np.int64]) -> dict[int, str]:
-        found = {}
+        found: dict[int, str] = {}
         for path in files:
             with pq.ParquetFile(path) as file:
                 for batch in file.iter_batches(4096, columns=["row", "text"], use_threads=False):

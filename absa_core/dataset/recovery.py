@@ -123,7 +123,7 @@ def _link(history: History, exports: list[Export], digests: dict[str, str]) -> l
     """Give the exports their files' digests. Return exports for files that left no review."""
     latest = {export.name: export for export in exports}
     before_all = min((export.exported_ns for export in exports), default=0) - 1
-    empty = []
+    empty: list[Export] = []
     for name, digest in reversed(digests.items()):
         if not (export := latest.pop(PurePosixPath(name).name, None)):
             empty.append(export := history.new_export(name, before_all - len(empty)))

@@ -88,9 +88,9 @@ class Dataset:
         new = self._next_edition()
         for name, (block, originals) in blocks.items():
             if name in held and held[name] == had.get(name):
-                for file in held[name]:
-                    (new / file).parent.mkdir(exist_ok=True)
-                    (new / file).hardlink_to(self.current / file)
+                for kept in held[name]:
+                    (new / kept).parent.mkdir(exist_ok=True)
+                    (new / kept).hardlink_to(self.current / kept)
                 continue
             reviews, opinions = findings.join(block, originals, schema)
             opinions = corrections.apply(opinions, edition.provenance["aspects"])

@@ -80,7 +80,7 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
     for sentiment in POLARITIES:
         before = earlier[earlier["sentiment"] == sentiment]
         names = {(it.aspect, it.opinion, it.target): it.reason for it in before.itertuples()}
-        namers, credible, groups = {}, [], []
+        namers, credible, groups = {}, [], list[Group]()
         for aspect, whole in zip(aspects, wholes.tolist(), strict=True):
             if aspect or sentiment == "negative":
                 about = rows[rows["aspect"] == aspect]

@@ -50,7 +50,7 @@ def propose_aspects(
     space = WordSpace.of(reviews, settings, progress=progress)
     clusters = _clusters(space, count)
     terms: dict[str, list[str]] = {}
-    about = {}
+    about: dict[str, str] = {}
     for name, text, cluster in _headed(space, clusters):
         if name in terms or len(terms) < count:
             terms.setdefault(name, []).extend(space.terms[it] for it in cluster)
@@ -104,7 +104,7 @@ def _by_telling(space: WordSpace, cluster: Ints) -> Ints:
     """A telling term is both frequent and central. One that lies far out is dropped."""
     centrality = space.vectors[cluster] @ _centre(space, cluster)
     order = np.argsort(-centrality * np.cbrt(space.counts[cluster]), kind="stable")
-    return cluster[order[centrality[order] >= MIN_CENTRALITY * centrality.max()]]
+    return np.asarray(cluster[order[centrality[order] >= MIN_CENTRALITY * centrality.max()]])
 
 
 def _headed(space: WordSpace, clusters: list[Ints]) -> list[tuple[str, str, Ints]]:

@@ -51,7 +51,7 @@ def nearness(
     words = _vectors(network, corpus.words)
     usual = words.mean(0)
     alone = unit(words - usual) @ _centres([it - usual for it in seeds]).T
-    views = *np.split(in_context, 2, axis=1), alone[corpus.sentences.values]
+    views: list[Floats] = [*np.split(in_context, 2, axis=1), alone[corpus.sentences.values]]
     by_word = np.mean([it / _spread(it - it.mean(1, keepdims=True)) for it in views], axis=0)
     clearest = corpus.sentences.reduce(np.maximum, leads(by_word)).clip(min=0)
     found: Floats = np.sqrt(clearest) + _SENTENCE_WEIGHT * (whole - whole.mean()) / _spread(whole)

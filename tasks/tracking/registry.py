@@ -147,7 +147,7 @@ class Registry:
             return versions[-1]
         if which == CHAMPION:
             last = self.last_champion(name)
-            exists = last in (it.number for it in versions)
+            exists = any(it.number == last for it in versions)
             raise InputError(
                 f"No version of {name!r} has the alias {CHAMPION}. Choose one from `absa models "
                 f"list`, and run `absa models promote {name} {last if exists else 'VERSION'}`."

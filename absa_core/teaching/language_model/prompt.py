@@ -46,13 +46,14 @@ class Prompt:
         self.checked = _examples(labels, aspects, examples)
         names: Any = (*(it.name for it in aspects), OTHER)
         closed = ConfigDict(extra="forbid")
+        one_of: Any = Literal
         opinion: Any = create_model(
             "Opinion",
             __config__=closed,
             target=(str, ...),
             words=(str, ...),
-            aspect=(Literal[names], ...),
-            sentiment=(Literal[SENTIMENTS], ...),
+            aspect=(one_of[names], ...),
+            sentiment=(one_of[SENTIMENTS], ...),
         )
         self._answer: Any = create_model(
             "Answer", __config__=closed, opinions=(list[opinion], Field(max_length=MAX_OPINIONS))

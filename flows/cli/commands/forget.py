@@ -7,6 +7,7 @@ from typing import Any
 from rich.console import Console
 
 from absa_pipeline.flows.cli.commands import _showing
+from absa_pipeline.flows.cli.commands._tables import print_table
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -50,7 +51,7 @@ def show(result: dict[str, Any], console: Console) -> None:
         ]
         for hit in result["hits"]
     ]:
-        _showing.print_table(console, "Reviews removed", ["dataset", "id", "file", "date"], rows)
+        print_table(console, "Reviews removed", ["dataset", "id", "file", "date"], rows)
     removed = ", ".join(f"{count} from {name}" for name, count in result["removed"].items())
     facts = {
         "Forgotten": ", ".join(result["forgotten"]),
