@@ -4,8 +4,11 @@ import json
 
 import pytest
 
+from absa_core.benchmarks.speed import train_time
 from absa_core.benchmarks.speed.timing import isolated
+from absa_core.config import RECIPES
 from absa_pipeline.flows.cli import main
+from tests.models import TINY_FAST
 
 
 def test_peak_memory_is_that_of_the_isolated_work():
@@ -27,7 +30,11 @@ def test_peak_memory_is_that_of_the_isolated_work():
         ("analyze", ["analyze"] * 2, ["float32", "fastest"]),
     ],
 )
-def test_each_figure_is_a_ratio_to_its_peer(data, capsys, name, ours, peers):
+def test_each_figure_is_a_ratio_to_its_peer(data, capsys, monkeypatch, name, ours, peers):
+    if name in ("best", "analyze"):
+        # A small training, in this process, since another would not see the changed recipe.
+        monkeypatch.setitem(RECIPES, "best", RECIPES["best"] | TINY_FAST)
+        monkeypatch.setattr(train_time, "isolated", lambda work, *a, **k: (work(*a, **k), 1.0))
     if "gensim" in peers:
         pytest.importorskip("gensim")
     assert main(["benchmark", "--data", str(data), "--speed", name, "--seeds", "1", "--json"]) == 0
