@@ -45,9 +45,9 @@ class TeacherSettings:
     judge_model: str = ""
     judge_languages: str = "en"
     sample: Size = 5_000
-    """The sentences that the encoders read."""
+    """The sentences that the encoders read, and the transformer student learns from."""
     sentences: Size = 2_000
-    """Those of them that the judge reads, and the transformer student learns from."""
+    """Those of them that the judge reads."""
     labelled_sentences: Size = 1_000
     balance: Share = 0.75
     """How far rare aspects are favoured: at 1, all get as many sentences."""
@@ -85,6 +85,9 @@ class CombineSettings:
     unjudged_nearness: Weight = 1.6
     unjudged_topics: Weight = 0.24
     unjudged_bias: float = -2.85
+    shift: float = 0.5
+    sharpness: Weight = 1.5
+    """The sum is shifted and then scaled, since a student is less sure than its teachers."""
     judge_sentiment: Weight = 0.5
     encoder_sentiment: Weight = 0.2
     unjudged_sentiment: Weight = 0.6
@@ -101,7 +104,15 @@ class CombineSettings:
 class StudentSettings:
     layers: Size = 6
     rank: Size = 16
-    label_repeats: Size = 2
+    label_repeats: Size = 3
+    balance: Share = 0.6
+    """How far sentences of rare aspects are repeated: at 1, all aspects get as many steps."""
+    judged_weight: Weight = 1.5
+    """Of a sentence that the judge read, beside one that it did not."""
+    paired: Share = 0.5
+    """The share of a batch that is joined in pairs, to teach sentences with several opinions."""
+    output_scale: Weight = 6.0
+    """The output layer learns so many times as fast as the adapters."""
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -234,7 +245,7 @@ class TargetTeacherSettings:
 class DecodeSettings:
     """From logits to opinions. Those of a stored model are in its manifest."""
 
-    min_aspect_score: Share = 0.38
+    min_aspect_score: Share = 0.3
     min_word_logit: float = -0.5
     min_link_logit: float = -3.0
     """How weakly a target may be tied to its likeliest aspect, if the sentence judges that."""
@@ -257,7 +268,7 @@ class Settings:
     combine: CombineSettings = field(default_factory=CombineSettings)
     student: StudentSettings = field(default_factory=StudentSettings)
     student_training: Schedule = field(
-        default=Schedule(epochs=3, batch_size=16, rate=0.001, min_epoch_steps=10)
+        default=Schedule(epochs=2, batch_size=16, rate=0.002, min_epoch_steps=15)
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
     cnn_training: Schedule = field(default=Schedule(epochs=8, batch_size=1, rate=0.004))

@@ -14,7 +14,8 @@ def paper():
 @pytest.fixture(scope="session")
 def best():
     """The demo's model, from fewer sentences. It downloads the pretrained teachers."""
-    reviews, settings = absa.read_reviews(sample.REVIEWS), {"teachers.sentences": 300}
+    reviews = absa.read_reviews(sample.REVIEWS)
+    settings = {"teachers.sample": 1000, "teachers.sentences": 300}
     return absa.train(reviews, sample.ASPECTS, threads=1, settings=settings)
 
 

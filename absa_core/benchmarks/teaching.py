@@ -34,8 +34,10 @@ from absa_core.teaching.encoded import Encoded
 from absa_core.teaching.labelled import as_table
 from absa_core.teaching.language_model.replay import replayed
 from absa_core.teaching.table import LABELS, LABELS_FILE, UNLISTED
+from absa_core.text.rules import TextRules
 from absa_core.training.stages.combine import combine
 from absa_core.training.stages.judge import JUDGED_FILE
+from absa_core.training.stages.shortlist import ALL_FOLDER
 
 DEV_SENTENCES = 800
 
@@ -54,7 +56,10 @@ class Teachers:
         with tempfile.TemporaryDirectory() as scratch:
             job = Job(out := Path(scratch), 1, "cpu")
             pq.write_table(told, extra := out / "extra.parquet")
-            folders = self.read, self.read, self.embedding
+            (sample := out / "sample").mkdir()
+            (sample / ALL_FOLDER).symlink_to(self.read.absolute())
+            TextRules.read(self.read).write(sample)
+            folders = sample, self.read, self.embedding
             combine(job, *folders, None, [extra], self.seeds, self.settings.combine)
             rows = pq.read_table(out / LABELS_FILE).to_pandas()
         rows = rows[

@@ -93,7 +93,7 @@ def export_transformer(student: TransformerStudent) -> bytes:
     states = g.norm(g("Add", pieces, positions), network.norm)
     for layer in network.layers:
         states = _layer(g, states, layer, network.width)
-    return g.serialised(logits=g.linear(states, student.weight, student.bias), states=states)
+    return g.serialised(logits=g.linear(states, *student.output_layer()), states=states)
 
 
 def _layer(g: _Graph, states: str, layer: Layer, width: int) -> str:

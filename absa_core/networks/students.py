@@ -5,27 +5,35 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from absa_core.config import CnnSettings
+from absa_core.config import CnnSettings, StudentSettings
 from absa_core.networks.primed import BiEncoder
 from absa_core.records import Aspect
 from absa_core.text.corpus import Corpus
 
 
 class TransformerStudent(nn.Module):
-    """The bi-encoder with new adapters, and its output layer for these aspects set free."""
+    """The bi-encoder with new adapters, and its output layer for these aspects set free.
+
+    That layer is stored divided by `output_scale`, so Adam moves it so many times as fast.
+    """
 
     def __init__(
-        self, primed: BiEncoder, aspects: Sequence[Aspect], layers: int, rank: int
+        self, primed: BiEncoder, aspects: Sequence[Aspect], settings: StudentSettings
     ) -> None:
         super().__init__()
         self.primed = primed.requires_grad_(False)
+        self.scale = settings.output_scale
         with torch.no_grad():
-            self.weight, self.bias = map(nn.Parameter, primed.output_layer(aspects))
-        primed.transformer.adapt(layers, rank)
+            self.output = nn.ParameterList(it / self.scale for it in primed.output_layer(aspects))
+        primed.transformer.adapt(settings.layers, settings.rank)
         primed.transformer.in_bfloat16()
 
+    def output_layer(self) -> tuple[Tensor, Tensor]:
+        weight, bias = self.output
+        return self.scale * weight, self.scale * bias
+
     def forward(self, corpus: Corpus) -> Tensor:
-        return nn.functional.linear(self.primed.states(corpus), self.weight, self.bias)
+        return nn.functional.linear(self.primed.states(corpus), *self.output_layer())
 
 
 class WordCNN(nn.Module):

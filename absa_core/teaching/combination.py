@@ -38,6 +38,7 @@ def weighted(
         + s.bias,
         unjudged(own, nearness, s) + s.unjudged_topics * topics,
     )
+    presence[:, :-1] = s.sharpness * (presence[:, :-1] + s.shift)
     both = s.judge_sentiment * judge.log_sentiments + s.encoder_sentiment * encoder.log_sentiments
     alone = s.unjudged_sentiment * encoder.log_sentiments
     return Pooled(presence, np.where(judged[:, None], both, alone))

@@ -29,20 +29,22 @@ _SENTENCES, _LABELS = "sentences.parquet", "encoder-labels.parquet"
 class Encoded:
     """The texts are distinct. Each has a language, a vector, and its nearness to each aspect.
 
-    `labels` is the bi-encoder's table. `presence` is each aspect's chance, by both encoders.
+    `nearest` is the place of the word that is nearest to each aspect, `presence` each aspect's
+    chance by both encoders, and `labels` the bi-encoder's table.
     """
 
     texts: list[str]
     languages: list[str]
     vectors: Floats
     nearness: Floats
+    nearest: Ints
     presence: Floats
     labels: pa.Table
 
     def take(self, rows: Ints) -> "Encoded":
         texts, languages = ([it[row] for row in rows] for it in (self.texts, self.languages))
         kept = pc.is_in(self.labels["sentence"], pa.array(texts, pa.string()))
-        arrays = self.vectors[rows], self.nearness[rows], self.presence[rows]
+        arrays = self.vectors[rows], self.nearness[rows], self.nearest[rows], self.presence[rows]
         return Encoded(texts, languages, *arrays, self.labels.filter(kept))
 
     def followed_by(self, other: "Encoded") -> "Encoded":
@@ -53,6 +55,7 @@ class Encoded:
             self.languages + other.languages,
             np.concatenate([self.vectors, other.vectors]),
             np.concatenate([self.nearness, other.nearness]),
+            np.concatenate([self.nearest, other.nearest]),
             np.concatenate([self.presence, other.presence]),
             pa.concat_tables([self.labels, other.labels]),
         )
@@ -64,15 +67,18 @@ class Encoded:
             language=self.languages,
             vector=self.vectors,
             nearness=self.nearness,
+            nearest=self.nearest,
             presence=self.presence,
         )
         pq.write_table(self.labels, folder / _LABELS)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        texts, languages, vectors, nearness, presence = read_columns(folder / _SENTENCES).values()
+        texts, languages, vectors, near, nearest, presence = read_columns(
+            folder / _SENTENCES
+        ).values()
         labels = pq.read_table(folder / _LABELS)
-        return cls(texts.tolist(), languages.tolist(), vectors, nearness, presence, labels)
+        return cls(texts.tolist(), languages.tolist(), vectors, near, nearest, presence, labels)
 
 
 def read_by_encoders(
@@ -99,9 +105,10 @@ def read_by_encoders(
         network.transformer.in_bfloat16()
         logits, vectors = encode(network, corpus, aspects, part_of(job.progress, 0, 0.35))
         network = BiEncoder.unprimed(str(encoders.plain), job.device)
-        near = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
+        near, nearest = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
     # By the default weights, so that a change to them does not make the judge read again.
     own = Pooled.of(logits, corpus.sentences).presence[:, :-1]
     presence = expit(unjudged(own, near, CombineSettings()))
     labels = as_labels(logits, kept, corpus, aspects)
-    return Encoded(kept, [language[it] or "" for it in kept], vectors, near, presence, labels)
+    codes = [language[it] or "" for it in kept]
+    return Encoded(kept, codes, vectors, near, nearest, presence, labels)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from absa_core.common.arrays import Floats, leads, unit
+from absa_core.common.arrays import Floats, Ints, leads, unit
 from absa_core.common.progress import Progress, no_progress
 from absa_core.networks.primed import BiEncoder, describe
 from absa_core.records import Aspect
@@ -27,8 +27,10 @@ _MAX_SEEDS = 30
 @torch.inference_mode()
 def nearness(
     network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
-) -> Floats:
-    """For each sentence and aspect, how clearly one of its words favours that aspect.
+) -> tuple[Floats, Ints]:
+    """For each sentence and aspect, how clearly a word favours that aspect, and which word it is.
+
+    The word is given by its place in the sentence, or -1 if none favours the aspect.
 
     A word is compared in its context with the seeds and with the description, and by itself with
     the seeds. Cosines are scaled by their spread, so that one weight serves any encoder.
@@ -53,9 +55,12 @@ def nearness(
     alone = unit(words - usual) @ _centres([it - usual for it in seeds]).T
     views: list[Floats] = [*np.split(in_context, 2, axis=1), alone[corpus.sentences.values]]
     by_word = np.mean([it / _spread(it - it.mean(1, keepdims=True)) for it in views], axis=0)
-    clearest = corpus.sentences.reduce(np.maximum, leads(by_word)).clip(min=0)
+    lead, sentences = leads(by_word), corpus.sentences
+    clearest = sentences.reduce(np.maximum, lead).clip(min=0)
+    places = (np.arange(len(lead)) - sentences.bounds[sentences.owners])[:, None]
+    nearest = sentences.reduce(np.maximum, np.where(lead == clearest[sentences.owners], places, -1))
     found: Floats = np.sqrt(clearest) + _SENTENCE_WEIGHT * (whole - whole.mean()) / _spread(whole)
-    return found[:, :-1]
+    return found[:, :-1], nearest[:, :-1]
 
 
 def _vectors(network: BiEncoder, texts: Sequence[str]) -> Floats:

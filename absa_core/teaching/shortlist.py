@@ -1,4 +1,4 @@
-"""Which sentences are worth the judge's time, and which aspects it is asked about."""
+"""Which sentences are worth the judge's time and the student's, and what the judge is asked."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -20,6 +20,14 @@ def balanced(presence: Floats, count: int, balance: float) -> Ints:
     weights = (shares / shares.sum(0).clip(min=1e-9) ** balance).max(1)
     keys = np.random.default_rng(0).exponential(size=len(weights)) / weights
     return np.sort(np.argsort(keys)[:count])
+
+
+def repeated(presence: Floats, worth: Floats, count: int, balance: float) -> Ints:
+    """`count` draws, evenly spread, that favour rare aspects and sentences of more `worth`."""
+    shares = np.column_stack([presence, 1 - presence.max(1)])
+    weights = worth * (shares / shares.sum(0).clip(min=1) ** balance).sum(1)
+    reached = np.cumsum(weights, dtype=np.float64)
+    return np.searchsorted(reached * count / reached[-1], np.arange(count) + 0.5)
 
 
 def asked_about(presence: Floats, settings: TeacherSettings) -> Flags:

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from absa_core.common.arrays import Floats, Ints
+from absa_core.common.arrays import Floats, Ints, Ragged
 from absa_core.records import SENTIMENTS
 from absa_core.teaching.table import UNLISTED, by_sentence
 from absa_core.text.corpus import Corpus
 from absa_core.text.rules import RICH_ENGLISH
 from absa_core.text.sentences import split
+
+_FULL_STOPS = (".", "!", "?", "...")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,26 @@ class Supervision:
             self.links[words],
             self.word_sentiments[words],
         )
+
+    def paired(self, pairs: int) -> "Supervision":
+        """The first sentences joined two by two, with a comma for the first one's last mark."""
+        corpus, bounds = self.corpus, self.corpus.sentences.bounds
+        firsts = np.append(np.arange(0, 2 * pairs, 2), np.arange(2 * pairs, len(self)))
+        values, joints = corpus.sentences.values.copy(), bounds[1 : 2 * pairs : 2] - 1
+        marks = [at for at in joints if corpus.words[values[at]] in _FULL_STOPS]
+        values[marks] = len(corpus.words)
+        joined = replace(
+            corpus,
+            words=[*corpus.words, ","],
+            sentences=Ragged(values, np.append(bounds[firsts], len(values))),
+            reviews=corpus.reviews[firsts],
+        )
+        presence = np.maximum.reduceat(self.presence, firsts)
+        sure = np.nan_to_num(self.presence)[:, :, None]
+        said = np.add.reduceat(self.sentiments * sure, firsts)
+        said *= (np.nan_to_num(presence) / said.sum(2).clip(min=1e-9))[:, :, None]
+        texts = [self.texts[it] for it in firsts]
+        return replace(self, texts=texts, corpus=joined, presence=presence, sentiments=said)
 
     def about(self, aspects: Ints) -> "Supervision":
         """Keep, of each sentence, the aspects in its row of `aspects`."""

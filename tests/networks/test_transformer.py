@@ -7,7 +7,7 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from absa_core.common.arrays import Ragged
-from absa_core.config import CnnSettings
+from absa_core.config import CnnSettings, StudentSettings
 from absa_core.inference.runtime import CnnRuntime, TransformerRuntime
 from absa_core.networks.export import export_cnn, export_transformer
 from absa_core.networks.primed import BiEncoder
@@ -68,7 +68,7 @@ def student(tmp_path, monkeypatch):
     checkpoint(tmp_path, "bert")
     primed = BiEncoder(str(tmp_path), 1, 2)
     primed.transformer.merge()
-    student = TransformerStudent(primed, ASPECTS, 2, 2)
+    student = TransformerStudent(primed, ASPECTS, StudentSettings(layers=2, rank=2))
     for name, parameter in student.named_parameters():
         if name.endswith(".up"):
             parameter.data.normal_(std=0.1)

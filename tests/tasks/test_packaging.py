@@ -16,7 +16,7 @@ import torch
 
 import absa_core
 from absa_core.common import outputs
-from absa_core.config import CnnSettings, Settings
+from absa_core.config import CnnSettings, Settings, StudentSettings
 from absa_core.networks.export import export_cnn, export_transformer
 from absa_core.networks.primed import BiEncoder
 from absa_core.networks.students import TransformerStudent, WordCNN
@@ -44,7 +44,9 @@ def cascade(tmp_path):
     cnn = WordCNN(torch.randn(9, 4), outputs.columns(2), CnnSettings(dimensions=4, maps=4)).eval()
     (folder := tmp_path / "model").mkdir()
     for name, content in {
-        model_folder.TRANSFORMER: export_transformer(TransformerStudent(primed, ASPECTS, 1, 2)),
+        model_folder.TRANSFORMER: export_transformer(
+            TransformerStudent(primed, ASPECTS, StudentSettings(layers=1, rank=2))
+        ),
         model_folder.TOKENIZER: (base / "tokenizer.json").read_bytes(),
         model_folder.CNN: export_cnn(cnn),
     }.items():

@@ -7,11 +7,15 @@ from absa_core.config import CombineSettings, TeacherSettings
 from absa_core.errors import InputError
 from absa_core.records import Label, LabelledSet, LabelledText
 from absa_core.teaching.adaptation import adapted
+from absa_core.teaching.anchors import anchored
 from absa_core.teaching.combination import overruled, restated, weighted
 from absa_core.teaching.labelled import as_table
-from absa_core.teaching.shortlist import asked_about, balanced
+from absa_core.teaching.shortlist import asked_about, balanced, repeated
+from absa_core.teaching.supervision import supervision
 from absa_core.teaching.table import UNLISTED, label_table, opinion_row
 from absa_core.teaching.views import View
+from absa_core.text.rules import RICH_ENGLISH
+from absa_core.text.sentences import split
 
 ASPECTS, TEXT = ["food", "speed"], "The fries came late"
 FRIES, LATE = (4, 9), (15, 19)
@@ -37,14 +41,16 @@ def labels(*given):
 
 def test_logits_add_up_and_an_aspect_that_the_lead_missed_gets_a_row():
     encoder = label_table([opinion_row(TEXT, "speed", "negative", confidence=0.99)])
-    settings = CombineSettings(judge=1, encoder=1, nearness=2, topics=1, bias=0.5)
+    settings = CombineSettings(
+        judge=1, encoder=1, nearness=2, topics=1, bias=0.2, shift=0.3, sharpness=2
+    )
     views = (View.of(it, [TEXT], ASPECTS) for it in (JUDGE, encoder))
     logits = weighted(*views, np.array([[0.25, 0.0]]), np.array([[1.5, 0.0]]), settings)
-    food = round(expit(logit(0.6) + logit(0.01) + 2 + 0.5), 2)
+    food = round(expit(2 * (logit(0.6) + logit(0.01) + 2 + 0.5)), 2)
     assert brief(restated(JUDGE, [TEXT], ASPECTS, logits)) == [
         ("food", food, 9, 19),
         (UNLISTED, 0.9, 0, 19),
-        ("speed", round(expit(0.5), 2), 0, 0),
+        ("speed", round(expit(1), 2), 0, 0),
     ]
 
 
@@ -83,6 +89,40 @@ def test_corrections_mend_their_kind_and_leave_other_kinds():
 def test_the_shortlist_favours_a_rare_aspect():
     presence = np.eye(2)[(np.arange(2000) < 40).astype(int)] * 0.99
     assert (balanced(presence, 200, 0.75) < 40).sum() > 20
+
+
+def test_a_student_sees_rare_aspects_and_judged_sentences_more_often():
+    presence = np.eye(2)[(np.arange(100) < 10).astype(int)]
+    even = np.bincount(repeated(presence, np.ones(100), 180, 1))
+    assert even.tolist() == [9] * 10 + [1] * 90
+    by_worth = np.bincount(repeated(presence, 1.0 + np.arange(100) % 2, 150, 0))
+    assert by_worth.tolist() == [1, 2] * 50
+
+
+@pytest.mark.parametrize(
+    ("word", "confidence", "spans"),
+    [(1, 0.2, (9, 19)), (3, 0.2, (0, 19)), (2, 0.9, (14, 0)), (2, 0.2, (0, 0)), (-1, 0.9, (0, 0))],
+)
+def test_an_opinion_with_no_target_is_tied_to_its_nearest_word(word, confidence, spans):
+    speed = opinion_row(TEXT, "speed", "negative", (0, 0), (0, 0), confidence)
+    table = label_table([*JUDGE.to_pylist(), speed])
+    corpus = split([TEXT], whole=True, rules=RICH_ENGLISH)
+    found = anchored(table, [TEXT], corpus, ASPECTS, np.array([[0, word]]))
+    assert brief(found) == [*brief(JUDGE), ("speed", confidence, *spans)]
+
+
+def test_two_sentences_joined_hold_the_opinions_of_both():
+    rows = [
+        opinion_row("Great fries!", "food", "positive", (6, 11), (0, 5)),
+        opinion_row("So slow.", "speed", "negative", (0, 0), (3, 7)),
+        opinion_row("Cold.", "food", "negative", (0, 0), (0, 4)),
+    ]
+    both = supervision(label_table(rows), ASPECTS).paired(1)
+    words = [both.corpus.words[it] for it in both.corpus.sentences.values]
+    assert " ".join(words) == "great fries , so slow . cold ."
+    assert both.corpus.sentences.lengths.tolist() == [6, 2]
+    assert both.presence.tolist() == [[1, 1, 1], [1, 0, 1]]
+    assert both.sentiments[0].tolist() == [[1, 0, 0], [0, 1, 0], [0.5, 0.5, 0]]
 
 
 def test_the_judge_is_asked_about_the_likeliest_aspects():

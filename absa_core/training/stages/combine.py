@@ -7,6 +7,7 @@ from absa_core.common.stage import Job, Report
 from absa_core.config import CombineSettings
 from absa_core.records import Seeds
 from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
+from absa_core.training.stages.shortlist import ALL_FOLDER
 
 _RARE = 0.005
 
@@ -28,6 +29,7 @@ def combine(
     import pyarrow.parquet as pq
 
     from absa_core.teaching.adaptation import adapted
+    from absa_core.teaching.anchors import anchored
     from absa_core.teaching.combination import overruled, restated, weighted
     from absa_core.teaching.encoded import Encoded
     from absa_core.teaching.table import LABELS, LABELS_FILE
@@ -41,7 +43,7 @@ def combine(
         return table.filter(~pc.field("sentence").isin(known["sentence"].combine_chunks()))
 
     names, rules = list(seeds.aspects), TextRules.read(shortlist)
-    read, verdicts = Encoded.read(shortlist), pq.read_table(judged / JUDGED_FILE)
+    read, verdicts = Encoded.read(shortlist / ALL_FOLDER), pq.read_table(judged / JUDGED_FILE)
     tables = [pq.read_table(file).select(LABELS.names).cast(LABELS) for file in extra]
     if labelled:
         read = read.followed_by(Encoded.read(labelled))
@@ -60,7 +62,9 @@ def combine(
     logits = weighted(judge, encoder, read.nearness, topics, settings)
     logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
     with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
-    labels = overruled(restated(with_spans, read.texts, names, logits), told)
+    labels = restated(with_spans, read.texts, names, logits)
+    labels = overruled(anchored(labels, read.texts, corpus, names, read.nearest), told)
+    pq.write_table(verdicts, job.out / JUDGED_FILE)
     pq.write_table(labels, job.out / LABELS_FILE)
     pq.write_table(told, job.out / TOLD_FILE)
     rules.write(job.out)

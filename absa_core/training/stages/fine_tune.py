@@ -1,6 +1,7 @@
 """Stage: the transformer student learns from the label table."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from absa_core.common.stage import Job, Report
@@ -8,7 +9,7 @@ from absa_core.config import Schedule, StudentSettings
 from absa_core.networks.checkpoints import Adapter
 from absa_core.records import Seeds
 from absa_core.storage.model_folder import TOKENIZER, TRANSFORMER
-from absa_core.training.stages.judge import TOLD_FILE
+from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 
 
 def fine_tune(
@@ -23,6 +24,7 @@ def fine_tune(
 ) -> Report:
     """Fine-tune the bi-encoder on the teachers' labels, and store it in int8 for ONNX Runtime."""
     import numpy as np
+    import pandas as pd
     import pyarrow.parquet as pq
     from torch import Tensor
 
@@ -30,6 +32,7 @@ def fine_tune(
     from absa_core.networks.export import export_transformer
     from absa_core.networks.primed import BiEncoder
     from absa_core.networks.students import TransformerStudent
+    from absa_core.teaching.shortlist import repeated
     from absa_core.teaching.supervision import supervision
     from absa_core.teaching.table import LABELS_FILE
     from absa_core.text.rules import TextRules
@@ -38,15 +41,22 @@ def fine_tune(
 
     rules = TextRules.read(labels)
     wanted = supervision(pq.read_table(labels / LABELS_FILE), list(seeds.aspects), rules.version)
-    told = set(pq.read_table(labels / TOLD_FILE)["sentence"].to_pylist())
-    repeats = [settings.label_repeats if text in told else 1 for text in wanted.texts]
-    rows = np.repeat(np.arange(len(wanted)), repeats)
+    told, judged = (
+        pd.Index(wanted.texts).isin(pq.read_table(labels / it)["sentence"].to_pylist())
+        for it in (TOLD_FILE, JUDGED_FILE)
+    )
+    presence, worth = np.nan_to_num(wanted.presence[:, :-1]), settings.judged_weight**judged
+    drawn = repeated(presence, worth, len(wanted) * schedule.epochs, settings.balance)
+    extra = np.repeat(np.flatnonzero(told), (settings.label_repeats - 1) * schedule.epochs)
+    # The draws hold all the epochs, so that a sentence too dull for each is still seen once.
+    rows, steps = np.append(drawn, extra), schedule.min_epoch_steps * schedule.epochs
+    schedule = replace(schedule, epochs=1, min_epoch_steps=steps)
     with seeded(seed, job.threads) as random:
         primed = BiEncoder.read(str(encoder.file), job.device, str(encoder.base))
-        student = TransformerStudent(primed, seeds.described(), settings.layers, settings.rank)
+        student = TransformerStudent(primed, seeds.described(), settings)
 
         def loss_of(chosen: Ints) -> Tensor:
-            batch = wanted.take(rows[chosen])
+            batch = wanted.take(rows[chosen]).paired(int(settings.paired * len(chosen)) // 2)
             return opinion_loss(student(batch.corpus.compact()), batch)
 
         losses = list(epochs(student, loss_of, len(rows), schedule, random, job.progress, clip=2.0))

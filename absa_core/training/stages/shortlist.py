@@ -1,4 +1,4 @@
-"""Stage: the encoders label the sample, and the sentences that teach most are kept."""
+"""Stage: the encoders label the sample, and choose the sentences that the judge reads."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,8 @@ from absa_core.records import Seeds
 from absa_core.training.stages.sample import SENTENCES_FILE
 
 SPARE_SEEDS_FILE = "spare-seeds.json"
+ALL_FOLDER = "all"
+"""The whole sample, of which the stage's own folder holds the judge's part."""
 
 
 def shortlist(
@@ -24,6 +26,8 @@ def shortlist(
     read = read_by_encoders(job, given["text"], given["language"], seeds, encoders, rules)
     kept = read.take(balanced(read.presence, settings.sentences, settings.balance))
     kept.write(job.out)
+    (job.out / ALL_FOLDER).mkdir()
+    read.write(job.out / ALL_FOLDER)
     rules.write(job.out)
     spare = spare_seeds(read.labels, list(seeds.aspects), rules.version)
     (job.out / SPARE_SEEDS_FILE).write_text(json.dumps(spare), encoding="utf-8")
