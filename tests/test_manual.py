@@ -17,12 +17,12 @@ from absa_core.readers.labels.audit_sheet import COLUMNS
 from absa_pipeline.flows.cli import build_parser, main
 from absa_pipeline.flows.project import read_project
 from tests import synthetic
+from tests.commands import SMALL
 from tests.models import TINY
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
-QUICK = ["--recipe=paper", "--threads=1", *(f"--set={name}={it}" for name, it in TINY.items())]
 
 
 def blocks(language, *names):
@@ -81,7 +81,12 @@ def check_as_right(opinions, file):
     rows = pd.read_parquet(opinions).dropna(subset="aspect").drop_duplicates("sentence")[:80]
     said = {"text": rows.sentence, "aspect": rows.aspect, "sentiment": rows.sentiment}
     model = {"model_aspect": rows.aspect, "model_sentiment": rows.sentiment}
-    sheet = dict.fromkeys(COLUMNS, "") | said | model | {"part": ["teach", "measure"] * 40}
+    sheet = (
+        dict.fromkeys(COLUMNS, "")
+        | said
+        | model
+        | {"part": (["teach", "measure"] * 40)[: len(rows)]}
+    )
     pd.DataFrame(sheet).to_json(file, orient="records", lines=True)
 
 
@@ -98,7 +103,7 @@ def test_the_tutorial_and_the_examples_run_in_order(server, tmp_path, monkeypatc
     )
 
     def run(*words):
-        assert main([*words, *(QUICK if words[0] in ("run", "train") else [])]) == 0, words
+        assert main([*words, *(SMALL if words[0] in ("run", "train") else [])]) == 0, words
 
     for words in commands("absa ", "tutorial"):
         if words[0] == "evaluate":

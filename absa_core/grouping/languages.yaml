@@ -94,12 +94,12 @@ fr:
   bad: mauvais pire nul horrible decu decevant deception eviter fuir dommage
   vague: experience
   opposites:
-    heat: chaud chaude brulant | froid tiede glace
+    heat: chaud chaude brulant | froid tiede glace glacee
     size: grand gros copieux | petit
     speed: rapide rapidement | lent lentement long
     firmness: dur | mou
-    cooking: brule | cru
-    seasoning: sale | fade
+    cooking: brule brulee | cru
+    seasoning: sale salee | fade
 de:
   stemmer: german
   troubles: "Probleme: {}"

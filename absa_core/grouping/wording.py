@@ -23,6 +23,8 @@ _UNREAL = {"under", "could", "should"}
 """What "could be warm" is not."""
 
 _DEGREES = {"over": 1, "under": -1}
+_UNRELATED = ("<heat>", "<seasoning>", "<loudness>", "<brightness>", "<price>")
+"""Scales that never say the same, though an encoder finds "too hot" much like "too salty"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,4 +124,6 @@ def _poles(words: Sequence[str], tongue: Language) -> dict[str, int]:
                 root = tongue.stem(word.removeprefix(prefix)).removesuffix("i")
                 sides[root] += sign * _DEGREES.get(prefix, 1)
             sign = 1
+    if len(own := [it for it in _UNRELATED if sides[it]]) == 1:
+        sides.update({f"on {it}": 1 if it in own else -1 for it in _UNRELATED})
     return {scale: 1 if side > 0 else -1 for scale, side in sides.items() if side}

@@ -27,6 +27,14 @@ def is_cuda(value):
     return isinstance(value, str | torch.device) and str(value).startswith("cuda")
 
 
+class CpuGenerator(torch.Generator):
+    def __new__(cls, device="cpu"):
+        return super().__new__(cls, "cpu")
+
+    def __init__(self, device="cpu"):
+        pass
+
+
 class Moves(TorchFunctionMode):
     def __torch_function__(self, func, types, args=(), kwargs=None):
         kwargs, name = dict(kwargs or {}), getattr(func, "__name__", "")
