@@ -80,7 +80,7 @@ def decode(
     tagged = (judging > settings.min_word_logit) | (peaks & (not exhaustive))
     words = _Runs.of(logits, corpus, tagged, settings.max_opinion_words)
     tagged = logits[:, outputs.TARGET] > settings.min_word_logit
-    targets = _Runs.of(logits, corpus, tagged, len(logits))
+    targets = _Runs.of(logits, corpus, _with_a_word(corpus, tagged), len(logits))
 
     best = targets.links == targets.links.max(1, keepdims=True)
     belongs = (targets.links > 0) | (best & (targets.links > settings.min_link_logit))
@@ -116,6 +116,17 @@ def decode(
         )
     first = np.where(found.targets[:, 1] > 0, found.targets[:, 0], found.words[:, 0])
     return found.take(np.lexsort((found.aspects, first, found.sentences)))
+
+
+def _with_a_word(corpus: Corpus, tagged: Flags) -> Flags:
+    """Without the runs that are only emoji or punctuation."""
+    places = np.flatnonzero(tagged)
+    distinct, numbers = np.unique(corpus.sentences.values[places], return_inverse=True)
+    spelt = np.array([corpus.words[it][0].isalnum() for it in distinct], bool)[numbers]
+    run = np.cumsum(np.diff(places + corpus.sentences.owners[places], prepend=-2) > 1)
+    kept = np.zeros_like(tagged)
+    kept[places] = np.bincount(run, spelt)[run] > 0
+    return kept
 
 
 def _opinion_words(

@@ -49,6 +49,7 @@ class TransformerRuntime:
         return self._by_word("states", alone, words)
 
     def _by_word(self, output: str, sentences: Ragged, words: Sequence[str]) -> Floats:
+        words = list(map(self.subwords.respelt, words))
         pieces = self.subwords.join(sentences, self.subwords.of_words(words))
         found = self._run(output, pieces.rows)[pieces.words.values]
         means: Floats = pieces.words.reduce(np.add, found)

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 from absa_core.common.arrays import Ints, Ragged, bounds_of, ranges
 from absa_core.text.corpus import Corpus
+from absa_core.text.slips import respellings
 
 MAX_PIECES = 128
 _MAX_WORD_PIECES = 8
@@ -32,10 +34,19 @@ class Subwords:
         # A review that spells out "[SEP]" is only text.
         self.tokenizer.encode_special_tokens = True
         self._first, self._last = self.tokenizer.encode("").ids
+        self._english = isinstance(self.tokenizer.model, WordPiece)
 
     def of_words(self, words: Sequence[str]) -> Ragged:
         """Each word's pieces, at least one. Emoji are read by name, and "sloooow" as "slow"."""
         return Ragged.of([self._word(word)[:_MAX_WORD_PIECES] or [self._last] for word in words])
+
+    def respelt(self, word: str) -> str:
+        """The commonest whole word of which this one is a slip, if the pieces are English."""
+        number = self.tokenizer.token_to_id
+        if not self._english or number(word) is not None:
+            return word
+        known = [it for it in respellings(word) if number(it) is not None]
+        return min(known, key=number, default=word)
 
     def whole_words(self) -> list[str]:
         """The plain words that are one piece, the commonest first."""
