@@ -245,7 +245,7 @@ class TargetTeacherSettings:
 class DecodeSettings:
     """From logits to opinions. Those of a stored model are in its manifest."""
 
-    min_aspect_score: Share = 0.3
+    min_aspect_score: Share = 0.45
     min_word_logit: float = -0.5
     min_link_logit: float = -3.0
     """How weakly a target may be tied to its likeliest aspect, if the sentence judges that."""
