@@ -45,8 +45,8 @@ class Subwords:
         number = self.tokenizer.token_to_id
         if not self._english or number(word) is not None:
             return word
-        known = [it for it in respellings(word) if number(it) is not None]
-        return min(known, key=number, default=word)
+        known = {rank: it for it in respellings(word) if (rank := number(it)) is not None}
+        return known[min(known)] if known else word
 
     def whole_words(self) -> list[str]:
         """The plain words that are one piece, the commonest first."""

@@ -70,4 +70,4 @@ def _is_foreign(dates: pa.Array) -> NDArray[np.bool_]:
         in_english(it) != it or (not it.isascii() and "日" not in it)
         for it in words.dictionary.to_pylist()
     ]
-    return np.array(foreign, bool)[np.asarray(words.indices)]
+    return np.array(foreign, bool)[np.asarray(words.indices, np.int64)]
