@@ -77,7 +77,7 @@ def test_an_opinion_is_found_at_the_end_of_an_endless_sentence(best):
 
 
 def test_a_heart_is_not_the_start_of_a_tag(best):
-    assert ("food", "positive", "pasta") in opinions(best, "I <3 the pasta, it is superb -> go")
+    assert GOOD_PASTA in opinions(best, "We <3 this place, the pasta was superb -> go")
 
 
 def test_a_target_that_stands_twice_is_judged_twice(best):

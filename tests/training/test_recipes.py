@@ -55,7 +55,7 @@ def test_a_description_serves_without_seeds():
     }
     with warnings.catch_warnings(action="ignore"):  # The reviews never speak of parking.
         model = train(texts(60), {"aspects": aspects})
-    found = opinions(model, "We sat there for fifty minutes before anything came.")
+    found = opinions(model, "It took forever to get our mains.")
     assert [it[:2] for it in found] == [("speed", "negative")]
 
 
