@@ -91,6 +91,7 @@ class CombineSettings:
     judge_sentiment: Weight = 0.5
     encoder_sentiment: Weight = 0.2
     unjudged_sentiment: Weight = 0.6
+    ratings: Weight = 1.5
     topic_scale: Weight = 5.0
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
@@ -111,6 +112,10 @@ class StudentSettings:
     """Of a sentence that the judge read, beside one that it did not."""
     paired: Share = 0.5
     """The share of a batch that is joined in pairs, to teach sentences with several opinions."""
+    contrasts: Count = 10
+    """Further pairs in each batch, of short sentences that surely praise or blame."""
+    word_weight: Weight = 0.7
+    """Of a word's loss, beside its sentence's."""
     output_scale: Weight = 6.0
     """The output layer learns so many times as fast as the adapters."""
 

@@ -15,7 +15,7 @@ def paper():
 def best():
     """The demo's model, from fewer sentences. It downloads the pretrained teachers."""
     reviews = absa.read_reviews(sample.REVIEWS)
-    settings = {"teachers.sample": 1000, "teachers.sentences": 300}
+    settings = {"teachers.sample": 2500, "teachers.sentences": 400}
     return absa.train(reviews, sample.ASPECTS, threads=1, settings=settings)
 
 

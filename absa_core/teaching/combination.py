@@ -41,7 +41,7 @@ def weighted(
     presence[:, :-1] = s.sharpness * (presence[:, :-1] + s.shift)
     both = s.judge_sentiment * judge.log_sentiments + s.encoder_sentiment * encoder.log_sentiments
     alone = s.unjudged_sentiment * encoder.log_sentiments
-    return Pooled(presence, np.where(judged[:, None], both, alone))
+    return Pooled(presence, s.sharpness * np.where(judged[:, None], both, alone))
 
 
 def disagreement(judge: View, encoder: View) -> Floats:

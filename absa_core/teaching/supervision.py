@@ -47,16 +47,17 @@ class Supervision:
             self.word_sentiments[words],
         )
 
-    def paired(self, pairs: int) -> "Supervision":
-        """The first sentences joined two by two, with a comma for the first one's last mark."""
-        corpus, bounds = self.corpus, self.corpus.sentences.bounds
+    def paired(self, joints: Sequence[str]) -> "Supervision":
+        """The first sentences joined two by two. Each joint stands for a first one's last mark."""
+        corpus, bounds, pairs = self.corpus, self.corpus.sentences.bounds, len(joints)
         firsts = np.append(np.arange(0, 2 * pairs, 2), np.arange(2 * pairs, len(self)))
-        values, joints = corpus.sentences.values.copy(), bounds[1 : 2 * pairs : 2] - 1
-        marks = [at for at in joints if corpus.words[values[at]] in _FULL_STOPS]
-        values[marks] = len(corpus.words)
+        values = corpus.sentences.values.copy()
+        for pair, last in enumerate(bounds[1 : 2 * pairs : 2] - 1):
+            if corpus.words[values[last]] in _FULL_STOPS:
+                values[last] = len(corpus.words) + pair
         joined = replace(
             corpus,
-            words=[*corpus.words, ","],
+            words=[*corpus.words, *joints],
             sentences=Ragged(values, np.append(bounds[firsts], len(values))),
             reviews=corpus.reviews[firsts],
         )

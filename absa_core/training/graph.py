@@ -100,7 +100,7 @@ def _from_judge(
     judged = run(judge, chosen, seeds, arbiter, t)
     asking = drawn, chosen, judged, inputs.labels, seeds, s.language_model, answers
     extra = [*([ask_language_model(run, *asking)] if s.language_model.url else []), *own]
-    labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine)
+    labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine, drawn)
     student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
     stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
     if _transformer_share(corpus, s) < 1:

@@ -30,7 +30,7 @@ def pool(words: Tensor, sentences: Ragged) -> tuple[Tensor, Tensor]:
     return presence, total(weights[:, :, None] * words[:, None, outputs.SENTIMENT])
 
 
-def opinion_loss(words: Tensor, wanted: Supervision) -> Tensor:
+def opinion_loss(words: Tensor, wanted: Supervision, word_weight: float = WORD_WEIGHT) -> Tensor:
     """Cross-entropy on all that the labels have a view on, per sentence."""
 
     def binary(logits: Tensor, labels: Floats) -> Tensor:
@@ -49,4 +49,4 @@ def opinion_loss(words: Tensor, wanted: Supervision) -> Tensor:
         + classes(words[:, outputs.SENTIMENT], wanted.word_sentiments)
     )
     by_sentence = binary(presence, wanted.presence) + classes(sentiments, wanted.sentiments)
-    return (by_sentence + WORD_WEIGHT * by_word) / len(wanted)
+    return (by_sentence + word_weight * by_word) / len(wanted)

@@ -117,9 +117,9 @@ def test_two_sentences_joined_hold_the_opinions_of_both():
         opinion_row("So slow.", "speed", "negative", (0, 0), (3, 7)),
         opinion_row("Cold.", "food", "negative", (0, 0), (0, 4)),
     ]
-    both = supervision(label_table(rows), ASPECTS).paired(1)
+    both = supervision(label_table(rows), ASPECTS).paired(["but"])
     words = [both.corpus.words[it] for it in both.corpus.sentences.values]
-    assert " ".join(words) == "great fries , so slow . cold ."
+    assert " ".join(words) == "great fries but so slow . cold ."
     assert both.corpus.sentences.lengths.tolist() == [6, 2]
     assert both.presence.tolist() == [[1, 1, 1], [1, 0, 1]]
     assert both.sentiments[0].tolist() == [[1, 0, 0], [0, 1, 0], [0.5, 0.5, 0]]

@@ -7,6 +7,7 @@ from absa_core.common.stage import Job, Report
 from absa_core.config import CombineSettings
 from absa_core.records import Seeds
 from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
+from absa_core.training.stages.sample import SENTENCES_FILE
 from absa_core.training.stages.shortlist import ALL_FOLDER
 
 _RARE = 0.005
@@ -21,8 +22,12 @@ def combine(
     extra: Sequence[Path],
     seeds: Seeds,
     settings: CombineSettings,
+    sample: Path | None = None,
 ) -> Report:
-    """Label tables in `extra`, and after them the user's labels, overrule and adapt the rest."""
+    """Label tables in `extra`, and after them the user's labels, overrule and adapt the rest.
+
+    `sample` gives the sentences' ratings.
+    """
     import numpy as np
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -32,6 +37,7 @@ def combine(
     from absa_core.teaching.anchors import anchored
     from absa_core.teaching.combination import overruled, restated, weighted
     from absa_core.teaching.encoded import Encoded
+    from absa_core.teaching.ratings import rating_logits
     from absa_core.teaching.table import LABELS, LABELS_FILE
     from absa_core.teaching.topic_teacher import topic_logits
     from absa_core.teaching.views import View
@@ -60,6 +66,11 @@ def combine(
     topics = topic_logits(Embedding.read(embedding), corpus, settings)
     each = judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], read.nearness, topics
     logits = weighted(judge, encoder, read.nearness, topics, settings)
+    if sample:
+        drawn = pq.read_table(sample / SENTENCES_FILE)
+        rows = pc.index_in(pa.array(read.texts, pa.string()), drawn["text"])
+        told_by = rating_logits(drawn["rating"].take(rows).to_numpy(), logits)
+        logits.sentiments[:] += settings.ratings * told_by[:, None]
     logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
     with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     labels = restated(with_spans, read.texts, names, logits)

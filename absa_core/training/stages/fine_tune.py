@@ -32,6 +32,7 @@ def fine_tune(
     from absa_core.networks.export import export_transformer
     from absa_core.networks.primed import BiEncoder
     from absa_core.networks.students import TransformerStudent
+    from absa_core.teaching.contrasts import Contrasts
     from absa_core.teaching.shortlist import repeated
     from absa_core.teaching.supervision import supervision
     from absa_core.teaching.table import LABELS_FILE
@@ -51,13 +52,15 @@ def fine_tune(
     # The draws hold all the epochs, so that a sentence too dull for each is still seen once.
     rows, steps = np.append(drawn, extra), schedule.min_epoch_steps * schedule.epochs
     schedule = replace(schedule, epochs=1, min_epoch_steps=steps)
+    contrasts = Contrasts.of(wanted, settings.balance)
     with seeded(seed, job.threads) as random:
         primed = BiEncoder.read(str(encoder.file), job.device, str(encoder.base))
         student = TransformerStudent(primed, seeds.described(), settings)
 
         def loss_of(chosen: Ints) -> Tensor:
-            batch = wanted.take(rows[chosen]).paired(int(settings.paired * len(chosen)) // 2)
-            return opinion_loss(student(batch.corpus.compact()), batch)
+            pairs = int(settings.paired * len(chosen)) // 2
+            batch = contrasts.joined(wanted, rows[chosen], pairs, settings.contrasts, random)
+            return opinion_loss(student(batch.corpus.compact()), batch, settings.word_weight)
 
         losses = list(epochs(student, loss_of, len(rows), schedule, random, job.progress, clip=2.0))
         (job.out / TRANSFORMER).write_bytes(export_transformer(student))

@@ -29,7 +29,10 @@ def sample(job: Job, corpus: Path, reviews: Path, count: int) -> Report:
                 ids.append(batch["review_id"][chosen.reviews[at] - first].as_py())
             first += len(batch)
     languages = pa.array(facts["language"][chosen.reviews], pa.string())
-    sentences = pa.table({"text": texts, "language": languages, "review_id": ids})
+    ratings = facts["rating"][chosen.reviews]
+    sentences = pa.table(
+        {"text": texts, "language": languages, "review_id": ids, "rating": ratings}
+    )
     pq.write_table(sentences, job.out / SENTENCES_FILE)
     TextRules.read(corpus).write(job.out)
 

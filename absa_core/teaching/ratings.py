@@ -1,0 +1,34 @@
+"""The ratings as a teacher: "to die for" is praise, since it stands in reviews of five stars.
+
+What a rating says of a sentence is learnt from the other teachers, so any scale serves.
+"""
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from absa_core.common.arrays import Floats
+from absa_core.common.outputs import Pooled
+
+_LEVELS = 5
+_PRIOR_OPINIONS = 50
+
+
+def rating_logits(ratings: Floats, others: Pooled) -> Floats:
+    """For each sentence, log P(its review's rating | sentiment), up to a constant.
+
+    `ratings` is NaN where there is none, and such a sentence gets zeros.
+    """
+    logits = np.zeros((len(ratings), others.sentiments.shape[2]))
+    rated = np.isfinite(ratings)
+    if not rated.any():
+        return logits
+    edges = np.histogram_bin_edges(ratings[rated], _LEVELS)
+    levels = np.digitize(ratings[rated], edges[1:-1])
+    opinions = expit(others.presence[rated, :-1, None]) * softmax(others.sentiments[rated, :-1], 2)
+    counts = np.zeros((_LEVELS, logits.shape[1]))
+    np.add.at(counts, levels, opinions.sum(1))
+    usual = counts.sum(0) / counts.sum()
+    # A rating that few reviews give is taken to say little.
+    shares = (counts + _PRIOR_OPINIONS * usual) / (counts.sum(1, keepdims=True) + _PRIOR_OPINIONS)
+    logits[rated] = np.log(shares / usual)[levels]
+    return logits
