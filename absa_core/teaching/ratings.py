@@ -8,13 +8,14 @@ from scipy.special import expit, softmax
 
 from absa_core.common.arrays import Floats
 from absa_core.common.outputs import Pooled
+from absa_core.records import POLARITIES
 
 _LEVELS = 5
 _PRIOR_OPINIONS = 50
 
 
 def rating_logits(ratings: Floats, others: Pooled) -> Floats:
-    """For each sentence, log P(its review's rating | sentiment), up to a constant.
+    """For each sentence, log P(its review's rating | praise or blame), up to a constant.
 
     `ratings` is NaN where there is none, and such a sentence gets zeros.
     """
@@ -31,4 +32,6 @@ def rating_logits(ratings: Floats, others: Pooled) -> Floats:
     # A rating that few reviews give is taken to say little.
     shares = (counts + _PRIOR_OPINIONS * usual) / (counts.sum(1, keepdims=True) + _PRIOR_OPINIONS)
     logits[rated] = np.log(shares / usual)[levels]
+    # Three stars mostly mean some praise and some blame, so a rating is no evidence for neutral.
+    logits[:, len(POLARITIES) :] = logits[:, : len(POLARITIES)].mean(1, keepdims=True)
     return logits

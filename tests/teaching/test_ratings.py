@@ -37,3 +37,10 @@ def test_ratings_that_are_missing_or_all_alike_say_nothing(rating):
 def test_a_sentence_without_a_rating_is_left_as_it_is():
     found = odds(np.append(RATINGS, np.nan), np.append(SENTIMENTS, 0))
     assert found == pytest.approx([*odds(RATINGS), 1])
+
+
+def test_a_middling_rating_does_not_turn_praise_into_neutral():
+    ratings = np.append(RATINGS, np.full(60, 3.0))
+    sentiments = np.append(SENTIMENTS, np.repeat([0, 1, 2], [15, 15, 30]))
+    positive, negative, neutral = rating_logits(ratings, teachers(sentiments))[-1]
+    assert min(positive, negative) <= neutral <= max(positive, negative)
