@@ -17,15 +17,15 @@ GOOD_PASTA, RUDE_WAITER = ("food", "positive", "pasta"), ("service", "negative",
     [
         ("The pasta  was\texcellent.\r\nThe waiter was   rude.", [GOOD_PASTA, RUDE_WAITER]),
         ("The pasta was excellent.The waiter was rude.", [GOOD_PASTA, RUDE_WAITER]),
-        ("🍕🍕 At İlk’s, the pasta was excellent 😍", [GOOD_PASTA]),
+        ("We flew in from İzmir. 🍕🍕 The pasta was excellent 😍", [GOOD_PASTA]),
         ("The food was delicous.", [("food", "positive", "food")]),
         ("Service was terrible", [("service", "negative", "Service")]),
         ("We loved the wine", [("drinks", "positive", "wine")]),
         ("The stir-fry was delicious.", [("food", "positive", "stir-fry")]),
         ("The wine list is excellent.", [("drinks", "positive", "wine list")]),
-        ("The food was fresh.", [("food", "positive", "food")]),
+        ("The bread was fresh.", [("food", "positive", "bread")]),
         *[
-            (f"The food {denial} fresh at all.", [("food", "negative", "food")])
+            (f"The bread {denial} fresh.", [("food", "negative", "bread")])
             for denial in ("was not", "wasn't", "wasn’t", "wasnt")
         ],
         ("No complaints about the service.", [("service", "positive", "service")]),
