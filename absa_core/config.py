@@ -92,6 +92,7 @@ class CombineSettings:
     encoder_sentiment: Weight = 0.2
     unjudged_sentiment: Weight = 0.6
     ratings: Weight = 1.5
+    leanings: Weight = 2.5
     topic_scale: Weight = 5.0
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
@@ -136,6 +137,8 @@ class CnnSettings:
     sentences: Size = 24_000
     dropout: Rate = 0.1
     word_dropout: Rate = 0.03
+    leanings: Weight = 2.0
+    """How far the leanings of a sentence's words move the transformer's sentiment."""
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -259,6 +262,8 @@ class DecodeSettings:
     """For each word between a target and its opinion words, in log probability."""
     target_sentiment_weight: Share = 0.75
     """A target's own say in its sentiment, where its aspect has several targets."""
+    cnn_weight: Share = 0.0
+    """The say that the CNN keeps in a sentence that the transformer reads again."""
     neutral_bias: float = 0.0
     mention_logit: float = -1.5
     """How readily `predict_targets` calls a word neutral that is no opinion's target."""
@@ -329,6 +334,7 @@ _BEST: dict[str, object] = {
     "text.min_sentences": 10,
     "teachers.encoder": "english",
     "teachers.judge": "judge",
+    "decode.cnn_weight": 0.4,
     # The rest is for `train_targets`.
     "encode.encoder": "intfloat/e5-small-v2",
     "target_teacher.model": "intfloat/e5-small-v2",

@@ -69,5 +69,7 @@ class CascadeScorer:
         logits = self._cnn.logits(words)
         if self._transformer:
             hard = np.flatnonzero(doubts(logits, words) > self._max_doubt)
-            logits[words.positions(hard)] = self._transformer.logits(corpus.take(hard))
+            places, weight = words.positions(hard), self._settings.cnn_weight
+            again = self._transformer.logits(corpus.take(hard))
+            logits[places] = weight * logits[places] + (1 - weight) * again
         return logits

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from absa_core.common import outputs
 from absa_core.config import CnnSettings, StudentSettings
 from absa_core.networks.primed import BiEncoder
 from absa_core.records import Aspect
@@ -32,6 +33,11 @@ class TransformerStudent(nn.Module):
         weight, bias = self.output
         return self.scale * weight, self.scale * bias
 
+    @torch.no_grad()
+    def favour_praise(self, log_odds: float) -> None:
+        bias = self.output[1][outputs.SENTIMENT]
+        bias += bias.new_tensor([0.5, -0.5, 0]) * log_odds / self.scale
+
     def forward(self, corpus: Corpus) -> Tensor:
         return nn.functional.linear(self.primed.states(corpus), *self.output_layer())
 
@@ -46,7 +52,7 @@ class WordCNN(nn.Module):
     NEAR, FAR = (-2, -1, 0, 1, 2), (-3, 0, 3)
     states: Tensor
 
-    def __init__(self, states: Tensor, outputs: int, settings: CnnSettings) -> None:
+    def __init__(self, states: Tensor, columns: int, settings: CnnSettings) -> None:
         super().__init__()
         width, maps = settings.dimensions, settings.maps
         self.register_buffer("states", states)
@@ -54,7 +60,7 @@ class WordCNN(nn.Module):
         self.near = nn.Linear(len(self.NEAR) * width, maps)
         self.far = nn.Linear(len(self.FAR) * maps, maps)
         self.whole = nn.Linear(maps, maps)
-        self.output = nn.Linear(maps + width, outputs)
+        self.output = nn.Linear(maps + width, columns)
         self.dropout = nn.Dropout(settings.dropout)
 
     def forward(self, words: Tensor) -> Tensor:

@@ -29,8 +29,9 @@ _SENTENCES, _LABELS = "sentences.parquet", "encoder-labels.parquet"
 class Encoded:
     """The texts are distinct. Each has a language, a vector, and its nearness to each aspect.
 
-    `nearest` is the place of the word that is nearest to each aspect, `presence` each aspect's
-    chance by both encoders, and `labels` the bi-encoder's table.
+    `vectors` are the bi-encoder's, and `meanings` the unprimed one's. `nearest` is the place of the
+    word that is nearest to each aspect, `presence` each aspect's chance by both encoders, and
+    `labels` the bi-encoder's table.
     """
 
     texts: list[str]
@@ -39,13 +40,14 @@ class Encoded:
     nearness: Floats
     nearest: Ints
     presence: Floats
+    meanings: Floats
     labels: pa.Table
 
     def take(self, rows: Ints) -> "Encoded":
         texts, languages = ([it[row] for row in rows] for it in (self.texts, self.languages))
         kept = pc.is_in(self.labels["sentence"], pa.array(texts, pa.string()))
         arrays = self.vectors[rows], self.nearness[rows], self.nearest[rows], self.presence[rows]
-        return Encoded(texts, languages, *arrays, self.labels.filter(kept))
+        return Encoded(texts, languages, *arrays, self.meanings[rows], self.labels.filter(kept))
 
     def followed_by(self, other: "Encoded") -> "Encoded":
         known = set(self.texts)
@@ -57,6 +59,7 @@ class Encoded:
             np.concatenate([self.nearness, other.nearness]),
             np.concatenate([self.nearest, other.nearest]),
             np.concatenate([self.presence, other.presence]),
+            np.concatenate([self.meanings, other.meanings]),
             pa.concat_tables([self.labels, other.labels]),
         )
 
@@ -69,16 +72,16 @@ class Encoded:
             nearness=self.nearness,
             nearest=self.nearest,
             presence=self.presence,
+            meaning=self.meanings,
         )
         pq.write_table(self.labels, folder / _LABELS)
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        texts, languages, vectors, near, nearest, presence = read_columns(
-            folder / _SENTENCES
-        ).values()
-        labels = pq.read_table(folder / _LABELS)
-        return cls(texts.tolist(), languages.tolist(), vectors, near, nearest, presence, labels)
+        given = read_columns(folder / _SENTENCES)
+        arrays = given["vector"], given["nearness"], given["nearest"], given["presence"]
+        texts, languages = given["text"].tolist(), given["language"].tolist()
+        return cls(texts, languages, *arrays, given["meaning"], pq.read_table(folder / _LABELS))
 
 
 def read_by_encoders(
@@ -105,10 +108,10 @@ def read_by_encoders(
         network.transformer.in_bfloat16()
         logits, vectors = encode(network, corpus, aspects, part_of(job.progress, 0, 0.35))
         network = BiEncoder.unprimed(str(encoders.plain), job.device)
-        near, nearest = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
+        near, nearest, meanings = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
     # By the default weights, so that a change to them does not make the judge read again.
     own = Pooled.of(logits, corpus.sentences).presence[:, :-1]
     presence = expit(unjudged(own, near, CombineSettings()))
     labels = as_labels(logits, kept, corpus, aspects)
     codes = [language[it] or "" for it in kept]
-    return Encoded(kept, codes, vectors, near, nearest, presence, labels)
+    return Encoded(kept, codes, vectors, near, nearest, presence, meanings, labels)

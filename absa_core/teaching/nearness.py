@@ -27,10 +27,11 @@ _MAX_SEEDS = 30
 @torch.inference_mode()
 def nearness(
     network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
-) -> tuple[Floats, Ints]:
+) -> tuple[Floats, Ints, Floats]:
     """For each sentence and aspect, how clearly a word favours that aspect, and which word it is.
 
-    The word is given by its place in the sentence, or -1 if none favours the aspect.
+    The word is given by its place in the sentence, or -1 if none favours the aspect. The third
+    array is each sentence's mean state.
 
     A word is compared in its context with the seeds and with the description, and by itself with
     the seeds. Cosines are scaled by their spread, so that one weight serves any encoder.
@@ -41,13 +42,13 @@ def nearness(
     compared = np.concatenate([_centres(seeds), described])
 
     in_context = np.zeros((len(corpus.starts), len(compared)), np.float32)
-    whole = np.zeros((len(corpus), len(aspects)), np.float32)
+    meanings = np.zeros((len(corpus), network.transformer.width), np.float32)
     batches = by_length(corpus.sentences.lengths, network.log_scales.device.type)
     for done, rows in enumerate(batches, 1):
         batch = corpus.take(rows).compact()
         states = network.states(batch).float().cpu().numpy()
         in_context[corpus.sentences.positions(rows)] = unit(states) @ compared.T
-        whole[rows] = unit(batch.sentences.reduce(np.add, states)) @ described.T
+        meanings[rows] = unit(batch.sentences.reduce(np.add, states))
         progress(done / len(batches))
 
     words = _vectors(network, corpus.words)
@@ -59,8 +60,9 @@ def nearness(
     clearest = sentences.reduce(np.maximum, lead).clip(min=0)
     places = (np.arange(len(lead)) - sentences.bounds[sentences.owners])[:, None]
     nearest = sentences.reduce(np.maximum, np.where(lead == clearest[sentences.owners], places, -1))
+    whole = meanings @ described.T
     found: Floats = np.sqrt(clearest) + _SENTENCE_WEIGHT * (whole - whole.mean()) / _spread(whole)
-    return found[:, :-1], nearest[:, :-1]
+    return found[:, :-1], nearest[:, :-1], meanings
 
 
 def _vectors(network: BiEncoder, texts: Sequence[str]) -> Floats:

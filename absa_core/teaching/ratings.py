@@ -35,3 +35,23 @@ def rating_logits(ratings: Floats, others: Pooled) -> Floats:
     # Three stars mostly mean some praise and some blame, so a rating is no evidence for neutral.
     logits[:, len(POLARITIES) :] = logits[:, : len(POLARITIES)].mean(1, keepdims=True)
     return logits
+
+
+def sampling_weights(sampled: Floats, everywhere: Floats) -> Floats:
+    """How much commoner each sampled rating is `everywhere` than in the sample. NaN is a rating."""
+    _, levels = np.unique(np.append(sampled, everywhere), return_inverse=True)
+    own, others = np.split(levels, [len(sampled)])
+    weights: Floats = np.bincount(others)[own] / np.bincount(own)[own] * len(own) / len(others)
+    return weights
+
+
+def praise_shift(weights: Floats, logits: Pooled) -> float:
+    """How much higher the log odds of praise are in the corpus than in its sample.
+
+    The sample favours rare ratings, mostly low ones. A student that is not told so takes a
+    sentence that only describes for a complaint.
+    """
+    opinions = expit(logits.presence[:, :-1, None]) * softmax(logits.sentiments[:, :-1], 2)
+    each = opinions.sum(1)[:, : len(POLARITIES)]
+    praise, blame = (weights @ each + 1) / (each.sum(0) + 1)
+    return float(np.log(praise / blame))

@@ -15,6 +15,7 @@ from absa_core.common.tensors import to_device_of
 from absa_core.config import CnnSettings, Schedule
 from absa_core.inference.runtime import TransformerRuntime
 from absa_core.networks.students import WordCNN
+from absa_core.teaching.leanings import Leanings, leaning_logits
 from absa_core.teaching.primer import primer_corpus
 from absa_core.teaching.supervision import Supervision
 from absa_core.text.corpus import Corpus
@@ -24,6 +25,8 @@ from absa_core.training.loop import drop_words, epochs
 from absa_core.training.loss import opinion_loss
 
 _UNSEEN, _CHUNK, _BATCH_WORDS = 2000, 1000, 768
+_LEANING_SPREAD = 5
+"""Of the one column that the ratings fill, beside the hundreds of the transformer's."""
 
 
 def transfer_set(
@@ -53,6 +56,22 @@ def word_states(teacher: TransformerRuntime, vocabulary: Vocabulary, threads: in
         states = standardise(np.concatenate(list(parts)))
     states[: len(RESERVED)] = 0
     return states
+
+
+def with_leanings(states: Floats, leanings: Floats) -> Floats:
+    """Each word's state, and beside it how the word leans in the ratings."""
+    known = leanings[len(RESERVED) :]
+    column = np.pad(_LEANING_SPREAD * known / max(known.std(), 1e-9), (len(RESERVED), 0))
+    return np.column_stack([states, column]).astype(np.float32)
+
+
+def leaning(logits: Floats, corpus: Corpus, leanings: Leanings, weight: float) -> Floats:
+    """The logits, moved by what the ratings say of wordings that the transformer never learnt."""
+    pooled = outputs.Pooled.of(logits, corpus.sentences)
+    change = weight * leaning_logits(leanings.of_sentences(corpus), pooled)
+    moved = logits.copy()
+    moved[:, outputs.SENTIMENT] += change[corpus.sentences.owners]
+    return moved
 
 
 def taught(teacher: TransformerRuntime, corpus: Corpus, threads: int, progress: Progress) -> Floats:

@@ -104,7 +104,7 @@ def _from_judge(
     student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
     stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
     if _transformer_share(corpus, s) < 1:
-        stages["distil"] = run(distil, corpus, student, s.cnn, s.cnn_training, seed=seed)
+        stages["distil"] = run(distil, corpus, drawn, student, s.cnn, s.cnn_training, seed=seed)
     return stages
 
 

@@ -24,7 +24,7 @@ TEXTS = [
 
 def test_a_word_that_is_no_seed_finds_its_aspect_and_a_bare_verdict_finds_none():
     network = BiEncoder.unprimed(TeacherSettings().plain_encoder, "cpu")
-    near, nearest = nearness(network, split(TEXTS, whole=True, rules=RICH_ENGLISH), ASPECTS)
+    near, nearest, _ = nearness(network, split(TEXTS, whole=True, rules=RICH_ENGLISH), ASPECTS)
     assert near[:3].argmax(1).tolist() == [0, 1, 2]
     assert nearest.diagonal().tolist() == [1, 1, 1]
     assert near[3].max() < near.diagonal().min()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from absa_core.common.outputs import Pooled
-from absa_core.teaching.ratings import rating_logits
+from absa_core.teaching.ratings import praise_shift, rating_logits, sampling_weights
 
 # 60 reviews of five stars, 54 of them praising, and 40 of one star, 8 of them praising.
 RATINGS = np.repeat([5.0, 5, 1, 1], [54, 6, 8, 32])
@@ -44,3 +44,17 @@ def test_a_middling_rating_does_not_turn_praise_into_neutral():
     sentiments = np.append(SENTIMENTS, np.repeat([0, 1, 2], [15, 15, 30]))
     positive, negative, neutral = rating_logits(ratings, teachers(sentiments))[-1]
     assert min(positive, negative) <= neutral <= max(positive, negative)
+
+
+def test_the_shift_restores_the_odds_of_praise_that_the_corpus_has():
+    # The corpus has three times as many reviews of five stars as the sample, and as many of one.
+    weights = sampling_weights(RATINGS, np.repeat([5.0, 1], [180, 40]))
+    five, one = 3 * 100 / 220, 100 / 220
+    assert weights == pytest.approx(np.where(RATINGS == 5, five, one))
+    odds = (54 * five + 8 * one + 1) / (6 * five + 32 * one + 1) / (63 / 39)
+    assert praise_shift(weights, teachers(SENTIMENTS)) == pytest.approx(np.log(odds))
+
+
+def test_without_ratings_there_is_no_shift():
+    weights = sampling_weights(np.full(100, np.nan), np.full(700, np.nan))
+    assert praise_shift(weights, teachers(SENTIMENTS)) == pytest.approx(0)

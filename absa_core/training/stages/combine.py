@@ -1,6 +1,7 @@
 """Stage: one table of labels from all the teachers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from absa_core.common.stage import Job, Report
@@ -10,6 +11,7 @@ from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 from absa_core.training.stages.sample import SENTENCES_FILE
 from absa_core.training.stages.shortlist import ALL_FOLDER
 
+PRAISE_SHIFT = "praise_shift"
 _RARE = 0.005
 
 
@@ -26,7 +28,7 @@ def combine(
 ) -> Report:
     """Label tables in `extra`, and after them the user's labels, overrule and adapt the rest.
 
-    `sample` gives the sentences' ratings.
+    `sample` gives the sentences' ratings, and the leanings of the corpus's words.
     """
     import numpy as np
     import pyarrow as pa
@@ -37,7 +39,9 @@ def combine(
     from absa_core.teaching.anchors import anchored
     from absa_core.teaching.combination import overruled, restated, weighted
     from absa_core.teaching.encoded import Encoded
-    from absa_core.teaching.ratings import rating_logits
+    from absa_core.teaching.extension import extended
+    from absa_core.teaching.leanings import Leanings, leaning_logits
+    from absa_core.teaching.ratings import praise_shift, rating_logits
     from absa_core.teaching.table import LABELS, LABELS_FILE
     from absa_core.teaching.topic_teacher import topic_logits
     from absa_core.teaching.views import View
@@ -65,12 +69,19 @@ def combine(
     corpus = split(read.texts, whole=True, rules=rules.version)
     topics = topic_logits(Embedding.read(embedding), corpus, settings)
     each = judge.logits[:, :-1] * judge.read[:, None], encoder.logits[:, :-1], read.nearness, topics
-    logits = weighted(judge, encoder, read.nearness, topics, settings)
+    with_judge, without = (
+        weighted(it, encoder, read.nearness, topics, settings)
+        for it in (judge, replace(judge, read=np.zeros_like(judge.read)))
+    )
+    logits = extended(with_judge, without, judge.read, read.meanings)
+    shift = 0.0
     if sample:
         drawn = pq.read_table(sample / SENTENCES_FILE)
         rows = pc.index_in(pa.array(read.texts, pa.string()), drawn["text"])
         told_by = rating_logits(drawn["rating"].take(rows).to_numpy(), logits)
-        logits.sentiments[:] += settings.ratings * told_by[:, None]
+        leaning = leaning_logits(Leanings.read(sample).of_sentences(corpus), logits)
+        logits.sentiments[:] += (settings.ratings * told_by + settings.leanings * leaning)[:, None]
+        shift = praise_shift(drawn["weight"].take(rows).fill_null(1).to_numpy(), logits)
     logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
     with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     labels = restated(with_spans, read.texts, names, logits)
@@ -87,4 +98,5 @@ def combine(
         for name, share in zip(names, shares, strict=True)
         if share < _RARE
     ]
-    return Report({"sentences": len(labels["sentence"].unique())}, warnings=warnings)
+    metrics = {"sentences": len(labels["sentence"].unique()), PRAISE_SHIFT: shift}
+    return Report(metrics, warnings=warnings)

@@ -11,7 +11,14 @@ DOUBTS_FILE = "doubts.parquet"
 
 
 def distil(
-    job: Job, corpus: Path, student: Path, settings: CnnSettings, schedule: Schedule, *, seed: int
+    job: Job,
+    corpus: Path,
+    sample: Path,
+    student: Path,
+    settings: CnnSettings,
+    schedule: Schedule,
+    *,
+    seed: int,
 ) -> Report:
     """Also measures how unsure the CNN is of sentences that it has not seen."""
     import numpy as np
@@ -19,6 +26,7 @@ def distil(
     from absa_core.inference.runtime import CnnRuntime, TransformerRuntime, doubts
     from absa_core.networks.export import export_cnn
     from absa_core.storage.columns import write_columns
+    from absa_core.teaching.leanings import Leanings
     from absa_core.text.corpus import Corpus
     from absa_core.text.rules import TextRules
     from absa_core.training import distillation
@@ -34,6 +42,9 @@ def distil(
         vocabulary = distillation.vocabulary_of(text, rules, common, settings.words)
         states = distillation.word_states(teacher, vocabulary, job.threads)
         logits = distillation.taught(teacher, seen, job.threads, part_of(job.progress, 0.1, 0.7))
+        leanings = Leanings.read(sample)
+        states = distillation.with_leanings(states, leanings.of_words(vocabulary.terms))
+        logits = distillation.leaning(logits, seen, leanings, settings.leanings)
         network, losses = distillation.fit(
             states, vocabulary, seen, logits, settings, schedule, job.device, random,
             part_of(job.progress, 0.7, 1),

@@ -9,6 +9,7 @@ from absa_core.config import Schedule, StudentSettings
 from absa_core.networks.checkpoints import Adapter
 from absa_core.records import Seeds
 from absa_core.storage.model_folder import TOKENIZER, TRANSFORMER
+from absa_core.training.stages.combine import PRAISE_SHIFT
 from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 
 
@@ -63,6 +64,7 @@ def fine_tune(
             return opinion_loss(student(batch.corpus.compact()), batch, settings.word_weight)
 
         losses = list(epochs(student, loss_of, len(rows), schedule, random, job.progress, clip=2.0))
+        student.favour_praise(Report.read(labels).metrics[PRAISE_SHIFT])
         (job.out / TRANSFORMER).write_bytes(export_transformer(student))
     shutil.copyfile(primed.folder / TOKENIZER, job.out / TOKENIZER)
     return Report(curves={"loss": losses})

@@ -1,4 +1,7 @@
-"""Stage: the sentences that the pretrained teachers may read, as their authors wrote them."""
+"""Stage: the sentences that the pretrained teachers may read, as their authors wrote them.
+
+It also counts what the ratings say of the words, in all of the corpus.
+"""
 
 from pathlib import Path
 
@@ -14,6 +17,8 @@ def sample(job: Job, corpus: Path, reviews: Path, count: int) -> Report:
     import pyarrow.parquet as pq
 
     from absa_core.storage.columns import read_columns
+    from absa_core.teaching.leanings import Leanings
+    from absa_core.teaching.ratings import sampling_weights
     from absa_core.teaching.sampling import choose_sentences
     from absa_core.text.corpus import Corpus
     from absa_core.text.rules import TextRules
@@ -30,10 +35,12 @@ def sample(job: Job, corpus: Path, reviews: Path, count: int) -> Report:
             first += len(batch)
     languages = pa.array(facts["language"][chosen.reviews], pa.string())
     ratings = facts["rating"][chosen.reviews]
+    weights = sampling_weights(ratings, facts["rating"][text.reviews])
     sentences = pa.table(
         {"text": texts, "language": languages, "review_id": ids, "rating": ratings}
-    )
+    ).append_column("weight", pa.array(weights))
     pq.write_table(sentences, job.out / SENTENCES_FILE)
+    Leanings.of(text, facts["rating"]).write(job.out)
     TextRules.read(corpus).write(job.out)
 
     warnings, used = [], len(np.unique(text.reviews))
