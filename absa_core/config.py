@@ -44,7 +44,7 @@ class TeacherSettings:
     judge: str = ""
     judge_model: str = ""
     judge_languages: str = "en"
-    sample: Size = 5_000
+    sample: Size = 10_000
     """The sentences that the encoders read, and the transformer student learns from."""
     sentences: Size = 2_000
     """Those of them that the judge reads."""
@@ -109,7 +109,7 @@ class StudentSettings:
     label_repeats: Size = 3
     balance: Share = 0.6
     """How far sentences of rare aspects are repeated: at 1, all aspects get as many steps."""
-    judged_weight: Weight = 1.5
+    judged_weight: Weight = 2.5
     """Of a sentence that the judge read, beside one that it did not."""
     paired: Share = 0.5
     """The share of a batch that is joined in pairs, to teach sentences with several opinions."""
@@ -254,6 +254,8 @@ class DecodeSettings:
     """From logits to opinions. Those of a stored model are in its manifest."""
 
     min_aspect_score: Share = 0.45
+    min_tone_score: Share = 0.0
+    """The chance that a sentence with no aspect both judges something, and has that tone."""
     min_word_logit: float = -0.5
     min_link_logit: float = -3.0
     """How weakly a target may be tied to its likeliest aspect, if the sentence judges that."""
@@ -278,7 +280,9 @@ class Settings:
     combine: CombineSettings = field(default_factory=CombineSettings)
     student: StudentSettings = field(default_factory=StudentSettings)
     student_training: Schedule = field(
-        default=Schedule(epochs=2, batch_size=16, rate=0.002, min_epoch_steps=15)
+        default=Schedule(
+            epochs=2, batch_size=16, rate=0.002, min_epoch_steps=15, max_epoch_examples=5_000
+        )
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
     cnn_training: Schedule = field(default=Schedule(epochs=8, batch_size=1, rate=0.004))
@@ -335,6 +339,7 @@ _BEST: dict[str, object] = {
     "teachers.encoder": "english",
     "teachers.judge": "judge",
     "decode.cnn_weight": 0.4,
+    "decode.min_tone_score": 0.5,
     # The rest is for `train_targets`.
     "encode.encoder": "intfloat/e5-small-v2",
     "target_teacher.model": "intfloat/e5-small-v2",

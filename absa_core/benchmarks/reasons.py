@@ -18,6 +18,7 @@ import pandas as pd
 import yaml
 
 from absa_core.inference.model import Model, load
+from absa_core.limits import MAX_REVIEW_CHARS
 from absa_core.report.reasons import find_reasons
 from absa_core.report.source import as_opinions
 from absa_core.report.tally import ReviewFacts, tally
@@ -45,7 +46,9 @@ def recover(
         hosts = random.choice(facts.reviews.index, size, replace=False)
         places = pd.DataFrame({"review": hosts, "wording": np.arange(size) % len(wordings)})
         rows = places.merge(said.rename(columns={"review": "wording"}), on="wording")
-        parts.append(rows.assign(planted=complaint))
+        # After the review's own sentences, and those planted before.
+        offsets = rows.filter(regex="_(start|end)$") + (len(parts) + 1) * MAX_REVIEW_CHARS
+        parts.append(rows.assign(planted=complaint, **offsets))
     findings = pd.concat([facts.findings, *parts], ignore_index=True)
     reasons = find_reasons(replace(facts, findings=findings))
     table = reasons.table

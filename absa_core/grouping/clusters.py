@@ -39,7 +39,7 @@ def cluster(
     sides = members @ poles[common]
     for start in range(BLOCK, count, 4 * BLOCK):
         rows = np.arange(start, min(start + 4 * BLOCK, count))
-        near = np.where(_opposed(poles[rows], sides), -1, vectors(rows) @ means.T)
+        near = np.where(opposed(poles[rows], sides), -1, vectors(rows) @ means.T)
         labels[rows] = np.where(near.max(axis=1) >= likeness, near.argmax(axis=1), NONE)
     labels[_outvoted(labels, poles)] = NONE
     if thorough and len(left := np.flatnonzero(labels == NONE)[:MAX_LEFT_OVER]):
@@ -53,12 +53,12 @@ def cluster(
 def _agglomerate(vectors: Floats, poles: sparse.csr_array, likeness: float) -> Ints:
     if len(vectors) < 2:
         return np.zeros(len(vectors), int)
-    distances = np.where(_opposed(poles, poles), _APART, np.maximum(1 - vectors @ vectors.T, 0))
+    distances = np.where(opposed(poles, poles), _APART, np.maximum(1 - vectors @ vectors.T, 0))
     tree = linkage(squareform(distances, checks=False), "average")
     return np.asarray(fcluster(tree, 1 - likeness, "distance") - 1)
 
 
-def _opposed(some: sparse.csr_array, others: sparse.csr_array) -> Flags:
+def opposed(some: sparse.csr_array, others: sparse.csr_array) -> Flags:
     clashes = (some > 0) @ (others < 0).T + (some < 0) @ (others > 0).T
     return np.asarray(clashes.toarray(), bool)
 

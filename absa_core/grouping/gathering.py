@@ -37,7 +37,9 @@ MIN_LEADING, MIN_DISTINCT = 0.5, 0.3
 
 
 class Group(NamedTuple):
-    """A vague group has no `opinion` in its name. A `scattered` one has its subject there."""
+    """A group of bare verdicts has no `opinion` in its name, and a `scattered` one has its subject
+    there. A `gathered` one has one subject, and a `vague` one a name that says too little.
+    """
 
     aspect: str
     places: Ints
@@ -45,6 +47,8 @@ class Group(NamedTuple):
     opinion: int
     target: int
     scattered: bool = False
+    gathered: bool = False
+    vague: bool = False
 
 
 def gather(
@@ -76,6 +80,7 @@ def gather(
     for group in gathered:
         moved[group.places] = True
     left = (it._replace(places=it.places[~moved[it.places]]) for it in groups)
+    gathered = [it._replace(gathered=True) for it in gathered]
     return [*gathered, *(it for it in left if len(it.places))]
 
 

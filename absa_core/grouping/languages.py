@@ -39,6 +39,7 @@ class Language:
     copulas: frozenset[str]
     negators: frozenset[str]
     lacks: frozenset[str]
+    excess: frozenset[str]
     function_words: frozenset[str]
     vague: frozenset[str]
     verdicts: Mapping[str, str]
@@ -80,6 +81,7 @@ def language(code: str) -> Language:
         copulas=words("copulas"),
         negators=words("negators"),
         lacks=words("lacks"),
+        excess=words("excess"),
         function_words=words("function_words") | words("negators") | fillers,
         vague=frozenset(map(stem, words("good") | words("bad") | words("vague"))),
         verdicts={sentiment: known[side].split()[0] for sentiment, side in plainest.items()},

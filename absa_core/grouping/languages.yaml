@@ -4,6 +4,7 @@
 # fillers    change no complaint: "was really rude" is "rude"
 # negators   deny the next word
 # lacks      say that the next word is wanting: "needs salt"
+# excess     say that there is too much of it
 # function_words  others that name nothing, but may change a complaint: "too"
 # articles   often stand before a noun
 # copulas    join a thing to an adjective
@@ -21,6 +22,7 @@ en:
     unbelievably ridiculously insanely terribly horribly awfully especially particularly damn freaking fucking
     seem seems seemed felt
   lacks: lack lacks lacked lacking need needs needed missing wish wished less zero
+  excess: too
   articles: "no this"
   good: >-
     good great nice fine ok okay alright best better excellent amazing awesome wonderful fantastic
@@ -33,11 +35,13 @@ en:
     shitty suck garbage trash joke disaster nightmare shame sad unfortunately sadly disappoint
     disappointment dissatisfied underwhelming overrated letdown unimpressive unimpressed unhappy
     upset annoying frustrating dislike hate regret complaint problem issue downside negative avoid
+    bummed hell useless junk con beware yuck stupid pain ass
   vague: >-
     little well top notch spot sub par let like care highly return back again anymore away stay go going
     went come coming bother waste worth buy try give get star rating review experience time thing
     place overall whole expect expectation hope desired left leave write home elsewhere somewhere
     anywhere next last soon life say sure think know want absolute total complete real
+    wish probably maybe take make deal thank
   opposites:
     heat: hot warm scalding boiling overheated stuffy | cold cool chilly freezing frozen lukewarm icy
     size: big large huge giant oversized bulky baggy loose | small tiny tight skimpy cramped
@@ -70,6 +74,7 @@ es:
   copulas: es son era eran fue fueron esta estan estaba estaban estuvo
   negators: "no nunca nada sin ni jamas nadie"
   function_words: demasiado demasiada mucho mucha mas de del en a al con por para pero
+  excess: demasiado demasiada
   lacks: poco poca falta faltaba
   good: buen bueno bien excelente genial perfecto mejor recomiendo recomendable gusto
   bad: mal malo peor pesimo horrible terrible fatal decepcion decepcionante
@@ -88,6 +93,7 @@ fr:
   articles: le la l' les un une des du mon ma notre
   copulas: est sont etait etaient
   negators: pas jamais rien sans aucun aucune ni
+  excess: trop
   function_words: trop beaucoup plus de d' en au aux avec pour dans sur mais
   lacks: peu manque manquait
   good: bon bonne bien excellent parfait top meilleur recommande
@@ -107,6 +113,7 @@ de:
   articles: der die das den dem ein eine einen mein meine unser
   copulas: ist sind war waren
   negators: nicht kein keine keinen nie niemals nichts ohne
+  excess: zu
   function_words: zu viel mehr genug in im mit von fur auf an am aber
   lacks: wenig kaum
   good: gut super toll prima perfekt empfehlen
@@ -125,6 +132,8 @@ it:
   articles: il lo la l' i gli le un una uno
   copulas: e sono era erano
   negators: non mai niente nulla senza nessuno nessun
+  excess: trop
+  excess: troppo
   function_words: troppo piu di da in a con per ma
   lacks: poco manca
   good: buono bene ottimo eccellente perfetto consiglio
@@ -137,6 +146,7 @@ pt:
   articles: o a os as um uma meu minha
   copulas: e sao era eram foi estava estavam
   negators: nao nunca nada sem nem nenhum
+  excess: demasiado
   function_words: demais demasiado mais de do da em com por para mas
   lacks: pouco falta
   good: bom boa otimo excelente perfeito recomendo
@@ -149,6 +159,7 @@ nl:
   articles: de het een mijn onze
   copulas: is zijn was waren
   negators: niet geen nooit niets zonder
+  excess: te
   function_words: te veel meer genoeg in met van voor op aan maar
   lacks: weinig
   good: goed prima top perfect geweldig aanrader

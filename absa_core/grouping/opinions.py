@@ -10,10 +10,13 @@ import pandas as pd
 from absa_core.common.arrays import Ints, Ragged
 from absa_core.grouping import encoder as encoders
 from absa_core.grouping.clusters import NONE
+from absa_core.grouping.contexts import checked
+from absa_core.grouping.evidence import Evidence
 from absa_core.grouping.gathering import Group, gather
 from absa_core.grouping.guesses import guess_opinions, guess_targets
 from absa_core.grouping.languages import language
 from absa_core.grouping.names import Namer, Phrases
+from absa_core.grouping.sentences import Sentences
 from absa_core.grouping.space import ROLES, Space
 from absa_core.grouping.subjects import find_subjects
 from absa_core.grouping.wording import read_wordings
@@ -45,14 +48,17 @@ class Groups:
     encoded: bool
 
 
-def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> Groups:
+def group_opinions(
+    rows: pd.DataFrame, earlier: pd.DataFrame | None = None, evidence: Evidence | None = None
+) -> Groups:
     """Group rows of the opinions table whose `sentiment` is positive or negative.
 
     Each aspect and sentiment is grouped apart, and so are the complaints without an aspect; then
     scattered complaints on one subject are gathered. A group keeps its name in `earlier`, a `table`
-    of an earlier call, while its rows still use those words.
+    of an earlier call, while its rows still use those words. With `evidence`, words that do not
+    mark a complaint are no reason for one.
     """
-    rows = _completed(rows)
+    rows = _completed(rows, evidence)
     earlier = pd.DataFrame(columns=COLUMNS) if earlier is None else earlier
     code = str(rows["language"].mode().get(0, ENGLISH))
     aspects = rows["aspect"].drop_duplicates()
@@ -73,7 +79,8 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
     english = (rows["language"] == ENGLISH).all()
     encoder = encoders.ENGLISH_ENCODER if english else encoders.MULTILINGUAL_ENCODER
     folder = checkpoints.downloaded(encoder)
-    space, main = Space.of(rows, wordings, folder), language(code)
+    reader = encoders.SentenceEncoder(folder) if folder else None
+    space, main = Space.of(rows, wordings, reader), language(code)
 
     found: dict[tuple[str, str, str], tuple[int, _Name]] = {}
     members = np.full(len(rows), NONE)
@@ -91,7 +98,9 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
                 credible.append(_credible(about, sentiment, space))
                 groups += _groups(credible[-1], space, namers[aspect], sentiment)
         if sentiment == "negative" and credible:
-            groups = gather(pd.concat(credible), groups, space, namers)
+            complaints = pd.concat(credible)
+            groups = gather(complaints, groups, space, namers)
+            groups = checked(complaints, groups, space, namers, reader) if reader else groups
         for group in groups:
             name = _name(group, space, namers[group.aspect], main.verdicts.get(sentiment, ""))
             reason = names.get((group.aspect, group.opinion, group.target), name.reason)
@@ -103,7 +112,7 @@ def group_opinions(rows: pd.DataFrame, earlier: pd.DataFrame | None = None) -> G
     return Groups(table, pd.Series(members, rows.index)[members != NONE], encoder, bool(folder))
 
 
-def _completed(rows: pd.DataFrame) -> pd.DataFrame:
+def _completed(rows: pd.DataFrame, evidence: Evidence | None) -> pd.DataFrame:
     texts = dict.fromkeys(["sentence", "aspect", "opinion", "target", "language"], "string")
     spans = {f"{it}_{end}": float for it in ("opinion", "target") for end in ("start", "end")}
     rows = rows[[*texts, *spans, "sentiment", "sentence_start"]].astype(texts | spans)
@@ -118,7 +127,13 @@ def _completed(rows: pd.DataFrame) -> pd.DataFrame:
     rows["opinion"] = rows["opinion"].str.replace(r"(?i)^n['’]?t\b", "not", regex=True)
     if complaints.empty:
         return rows.assign(subject=None, is_sore=False, is_fault=False)
-    subjects = find_subjects(complaints, rows["sentence"][rows["sentiment"] == "positive"])
+    text, praise = Sentences(complaints), rows["sentence"][rows["sentiment"] == "positive"]
+    subjects = find_subjects(complaints, text, praise, evidence)
+    if evidence:
+        # "Small" marks no complaint, but "small" of the portions does if it recurs.
+        said = [complaints[it].str.lower() for it in ("opinion", "target")]
+        recurs = complaints.groupby(said)["sentence"].transform("size") >= MIN_USES
+        rows.loc[complaints.index[~(evidence.marks(complaints, text) | recurs)], "opinion"] = None
     flags = subjects[["is_sore", "is_fault"]].reindex(rows.index, fill_value=False)
     return rows.assign(subject=subjects["subject"], **flags)
 
@@ -192,7 +207,9 @@ def _name(group: Group, space: Space, namer: Namer, verdict: str) -> _Name:
     others = dict.fromkeys(map(space.phrase, common.opinions, common.targets))
     also = [it for it in others if it not in (reason, opinion, target, "")][:EXAMPLES]
     terms = namer.terms(group.phrases, EXAMPLES + 1)
-    return _Name(reason, opinion, target, not opinion, ", ".join(also), ", ".join(terms))
+    return _Name(
+        reason, opinion, target, group.vague or not opinion, ", ".join(also), ", ".join(terms)
+    )
 
 
 def _by_label(labels: Ints) -> Ragged:

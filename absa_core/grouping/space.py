@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from scipy import sparse
 
 from absa_core.common.arrays import Flags, Floats, Ints, Ragged, unit
 from absa_core.grouping.clusters import cluster
+from absa_core.grouping.encoder import SentenceEncoder
 from absa_core.grouping.names import SAME_THING, Phrases, join
 from absa_core.grouping.vectors import Vectors, embed
 from absa_core.grouping.wording import Wording
@@ -41,7 +41,9 @@ class Space:
     leads: list[bool]
 
     @classmethod
-    def of(cls, rows: pd.DataFrame, wordings: Sequence[Wording], encoder: Path | None) -> Self:
+    def of(
+        cls, rows: pd.DataFrame, wordings: Sequence[Wording], encoder: SentenceEncoder | None
+    ) -> Self:
         each = np.where(rows["sentiment"] == "negative", 1, PRAISE_WORTH)
         worth = sum(np.bincount(rows[it], each, len(wordings)) for it in ROLES)
         vectors = embed(wordings, np.asarray(worth), encoder)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.grouping.evidence import Evidence
 from absa_core.grouping.languages import language
 from absa_core.grouping.sentences import Sentences, best_places, find_nouns
 from absa_core.text.sentences import split
@@ -13,6 +14,9 @@ from absa_core.text.things import is_everyday
 
 MIN_FAULT_SHARE = 0.4
 """Of a fault's uses in complaints, the share that stand among the opinion words."""
+
+MIN_MARKING = 0.5
+"""Of the sentences that name a fault or a sore subject, the share that complain."""
 
 MIN_SORE_LIFT = 5
 """How many times as often complaints name a sore subject as praise does."""
@@ -22,14 +26,15 @@ PRIOR_USES = 3
 SAMPLED_PRAISE = 40_000
 
 
-def find_subjects(rows: pd.DataFrame, praise: pd.Series) -> pd.DataFrame:
+def find_subjects(
+    rows: pd.DataFrame, text: Sentences, praise: pd.Series, evidence: Evidence | None
+) -> pd.DataFrame:
     """For complaints, the `subject`, and whether it `is_sore` or `is_fault`.
 
     A sore subject is seldom named in `praise`: "refund". A fault is itself what is wrong, and so
     stands among the opinion words: "hair". Failing those, the subject is the target, or else a
     noun among the opinion words.
     """
-    text = Sentences(rows)
     stem = language(str(rows["language"].mode()[0])).stem
     numbers, stems = pd.factorize(np.array([stem(word) for word in text.corpus.words], object))
     of_token = numbers[text.ids]
@@ -37,6 +42,9 @@ def find_subjects(rows: pd.DataFrame, praise: pd.Series) -> pd.DataFrame:
     nouns &= ~np.array([is_everyday(word) for word in text.corpus.words], bool)[text.ids]
     is_noun = (2 * np.bincount(of_token, nouns) >= np.bincount(of_token))[of_token]
     row, place, distance = text.around(rows["opinion_start"], rows["opinion_end"])
+    # The model often misses a fault, and marks "yuck" in "flies all over the counter, yuck".
+    unplaced = pd.Series(np.nan, rows.index)
+    far = text.around(unplaced, unplaced)
     row, place, distance = (it[is_noun[place]] for it in (row, place, distance))
 
     noun = of_token[place]
@@ -45,6 +53,10 @@ def find_subjects(rows: pd.DataFrame, praise: pd.Series) -> pd.DataFrame:
     repeats = np.bincount(text.of_row)[text.owners]
     blamed = np.bincount(of_token, repeats, len(stems))
     sore = (_lifts(blamed, pd.Index(stems), stem, praise) >= MIN_SORE_LIFT)[noun]
+    if evidence:
+        marking = evidence.of_tokens(text.corpus)[0][place] >= MIN_MARKING
+        sore, fault = sore & marking, fault & marking
+    faults = np.unique(noun[fault & sore])
     starts = text.corpus.starts[place] + text.offsets[row]
     first, last = (rows[it].to_numpy(float)[row] for it in ("target_start", "target_end"))
     in_target = (starts >= first) & (starts < last)
@@ -61,8 +73,13 @@ def find_subjects(rows: pd.DataFrame, praise: pd.Series) -> pd.DataFrame:
     fault &= np.where(in_target, whole_target, distance <= BESIDE * np.isnan(first))
     sore &= np.isnan(first) | (distance == 0) | in_target
     telling = (fault | sore) & ~any_of(sore & in_target)[row]
-    subjects = commonest(telling).fillna(rows["target"]).fillna(commonest(distance == 0))
-    flags = {"is_sore": any_of(sore), "is_fault": any_of(fault)}
+    found = np.isin(of_token[far[1]], faults)
+    where, which = best_places(far[0][found], far[1][found], np.zeros(found.sum()))
+    elsewhere = text.spans(rows.index, where, which, which, "noun")["noun"].reindex(rows.index)
+    subjects = commonest(telling).fillna(rows["target"])
+    late = (subjects.isna() & elsewhere.notna()).to_numpy()
+    subjects = subjects.fillna(elsewhere).fillna(commonest(distance == 0))
+    flags = {"is_sore": any_of(sore) | late, "is_fault": any_of(fault) | late}
     return pd.DataFrame({"subject": subjects, **flags})
 
 

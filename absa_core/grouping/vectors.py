@@ -7,7 +7,6 @@ So the time that it takes is bounded. Without an encoder, a word is the letters 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -36,8 +35,8 @@ class Vectors:
         return unit(self.parts[distinct] @ self.basis)[places]
 
 
-def embed(wordings: Sequence[Wording], worth: Floats, folder: Path | None) -> Vectors:
-    """`worth` says which wordings most deserve the time of the encoder in `folder`."""
+def embed(wordings: Sequence[Wording], worth: Floats, encoder: SentenceEncoder | None) -> Vectors:
+    """`worth` says which wordings most deserve the encoder's time."""
     by_word: Counter[str] = Counter()
     languages = {}
     for wording, value in zip(wordings, worth.tolist(), strict=True):
@@ -52,8 +51,7 @@ def embed(wordings: Sequence[Wording], worth: Floats, folder: Path | None) -> Ve
     weights = np.where(
         [it in languages[w].vague for w, it in zip(words, stems, strict=True)], VAGUE_WEIGHT, 1
     )
-    if folder and words:
-        encoder = SentenceEncoder(folder)
+    if encoder and words:
         ranked = np.argsort(-worth, kind="stable").tolist()
         whole = [it for it in ranked if worth[it] and _more_than_a_word(wordings[it])]
         whole = whole[:ENCODED_WORDINGS]

@@ -71,9 +71,10 @@ def decode(
     is for teachers: every sentence gets one, and so does every run of words that is left over.
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
-    scores, listed = pooled.probabilities()[0], pooled.presence.shape[1] - 1
+    (scores, tones), listed = pooled.probabilities(), pooled.presence.shape[1] - 1
     present = scores > settings.min_aspect_score
-    present[:, -1] = exhaustive | ((scores[:, -1] > 0.5) & ~present[:, :-1].any(1))
+    judges = (scores[:, -1] > 0.5) & (scores[:, -1] * tones[:, -1].max(1) > settings.min_tone_score)
+    present[:, -1] = exhaustive | (judges & ~present[:, :-1].any(1))
 
     judging = logits[:, outputs.OPINION]
     peaks = judging == corpus.sentences.reduce(np.maximum, judging)[corpus.sentences.owners]

@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from absa_core.grouping.evidence import Evidence
+from absa_core.grouping.languages import language
 from absa_core.grouping.opinions import group_opinions
 from absa_core.records import POLARITIES
 from absa_core.report.reasons.rises import find_rises
 from absa_core.report.tally import ReviewFacts
+from absa_core.text.rules import ENGLISH
 
 MIN_REVIEWS = 3
+MIN_SCORE = 0.5
+"""An opinion gives a reason only if its aspect and sentiment are more likely right than not."""
 
 _LEADING = ["aspect", "sentiment", "reason", "reviews"]
 _TRAILING = ["also", "terms", "opinion", "target"]
@@ -41,9 +46,9 @@ def find_reasons(facts: ReviewFacts, earlier: pd.DataFrame | None = None) -> Rea
     """A reason keeps the name that it has in `earlier`, the table of a run on fewer reviews."""
     findings = facts.findings
     sentiment = findings["sentiment"].astype("string").fillna(findings["tone"].astype("string"))
-    groups = group_opinions(
-        findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES)], earlier
-    )
+    sure = (findings["aspect_score"] * findings["sentiment_score"]).fillna(1) >= MIN_SCORE
+    rows = findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES) & sure]
+    groups = group_opinions(rows, earlier, _evidence(facts, rows))
 
     reviews = findings["review"].groupby(groups.members).nunique()
     table = groups.table.assign(reviews=reviews).dropna(subset="reviews").astype({"reviews": int})
@@ -61,6 +66,17 @@ def find_reasons(facts: ReviewFacts, earlier: pd.DataFrame | None = None) -> Rea
     table = table.assign(flagged=table.index.isin(rises.index)).join(rises)
     columns = [*_LEADING, *table.columns.drop([*_LEADING, *_TRAILING]), *_TRAILING]
     return Reasons(table[columns], members, groups.encoder, groups.encoded)
+
+
+def _evidence(facts: ReviewFacts, opinions: pd.DataFrame) -> Evidence | None:
+    numbers, findings = facts.sentences, facts.findings
+    complaining = numbers[opinions.index[opinions["sentiment"] == "negative"]]
+    if complaining.empty:
+        return None
+    firsts = ~numbers.duplicated()
+    code = findings["language"].astype("string").mode().get(0, ENGLISH)
+    complain = numbers[firsts].isin(complaining).to_numpy()
+    return Evidence.of(findings["sentence"][firsts].fillna(""), complain, language(code))
 
 
 def reviews_giving(facts: ReviewFacts, members: pd.Series) -> pd.DataFrame:
