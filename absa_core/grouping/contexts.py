@@ -154,13 +154,12 @@ def _twins(
 
 
 def _joined(twins: Sequence[Group], namers: Mapping[str, Namer]) -> Group:
-    """Under the name of an earlier run if one has it, or else that of the aspect's largest."""
+    """Under the name of an earlier run if one has it, or else that of the largest."""
     aspect = max(it.aspect for it in twins)
-    own = [it for it in twins if it.aspect == aspect]
-    named = next((it for it in own if (it.opinion, it.target) in namers[aspect].earlier), own[0])
+    kept = (it for it in twins if (it.opinion, it.target) in namers[aspect].earlier)
     said = (
         np.concatenate([np.repeat(getattr(it.phrases, role), it.phrases.uses) for it in twins])
         for role in ("opinions", "targets")
     )
     places = np.concatenate([it.places for it in twins])
-    return named._replace(places=places, phrases=Phrases.of(*said)[0])
+    return next(kept, twins[0])._replace(aspect=aspect, places=places, phrases=Phrases.of(*said)[0])

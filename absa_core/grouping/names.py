@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from absa_core.common.arrays import Flags, Floats, Ints
 from absa_core.grouping.languages import Language
 from absa_core.grouping.vectors import Vectors
 from absa_core.grouping.wording import NUMBER, Wording
+from absa_core.text.things import is_everyday
 
 CANDIDATES = 12
 SAME_THING = 0.6
@@ -134,7 +136,9 @@ class Namer:
         clumsy = [max(it.text.count(" ") - 2, 0) + 2 * (NUMBER in it.key) for it in texts]
         # The model cut it short: "tasted like".
         unfinished = [not it.language.is_content(it.text.rpartition(" ")[2]) for it in texts]
-        clumsy = np.add(clumsy, unfinished).tolist()
+        # "Minutes" names no reason.
+        bare = [3 * all(map(is_everyday, it.words)) for it in texts]
+        clumsy = np.sum([clumsy, unfinished, bare], axis=0).tolist()
         worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75 ** np.array(clumsy)
         return int(numbers[worth.argmax()])
 
@@ -187,4 +191,5 @@ def join(opinion: Wording, target: Wording, opinion_first: bool) -> str:
     if set(target.key.split()) <= set(opinion.key.split()):
         return opinion.text
     parts = (opinion.text, target.text) if opinion_first else (target.text, opinion.text)
-    return " ".join(parts).strip()
+    # The two may overlap: "not a touch", "touch screen".
+    return " ".join(word for word, _ in groupby(" ".join(parts).split()))

@@ -132,7 +132,8 @@ def _completed(rows: pd.DataFrame, evidence: Evidence | None) -> pd.DataFrame:
     if evidence:
         # "Small" marks no complaint, but "small" of the portions does if it recurs.
         said = [complaints[it].str.lower() for it in ("opinion", "target")]
-        recurs = complaints.groupby(said)["sentence"].transform("size") >= MIN_USES
+        uses = complaints.groupby(said, dropna=False)["sentence"].transform("size")
+        recurs = (uses >= MIN_USES) & complaints["target"].notna()
         rows.loc[complaints.index[~(evidence.marks(complaints, text) | recurs)], "opinion"] = None
     flags = subjects[["is_sore", "is_fault"]].reindex(rows.index, fill_value=False)
     return rows.assign(subject=subjects["subject"], **flags)

@@ -35,6 +35,7 @@ def test_fast_ships_the_cnn_alone(fast):
 
 def test_the_cascade_hands_its_share_of_sentences_to_the_transformer():
     more = {"cascade.transformer_only_below": 0, "cascade.transformer_share": 0.5}
+    more["decode.cnn_weight"] = 0
     reviews = texts(150)
     cascade, transformer = train(reviews, more=more), train(reviews)
     assert CNN in cascade.manifest["files"] and CNN not in transformer.manifest["files"]

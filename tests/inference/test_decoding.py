@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+from scipy.special import logit
+
+from absa_core.common import outputs
+from absa_core.config import Settings
+from absa_core.inference.decoding import decode
+from absa_core.text.sentences import split
+
+
+@pytest.mark.parametrize(
+    ("judges", "negative", "toned"), [(0.9, 0.6, True), (0.6, 0.9, True), (0.7, 0.7, False)]
+)
+def test_a_tone_is_given_only_if_it_is_more_likely_right_than_not(judges, negative, toned):
+    logits = np.full((1, outputs.columns(2)), -9, np.float32)
+    logits[:, outputs.OPINION], logits[:, outputs.JUDGES] = 0, logit(judges)
+    logits[:, outputs.SENTIMENT] = np.log([1 - negative, negative, 1e-6])
+    found = decode(logits, split(["Well"]), Settings.of("best").decode)
+    assert found.sentiments.argmax(1).tolist() == [1] * toned
