@@ -122,6 +122,17 @@ class StudentSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
+class CalibrationSettings:
+    agreement: Weight = 3.5
+    """The weight of the judge's mean score for what the table gives an aspect, less the usual."""
+    usual_agreement: Share = 0.65
+    max_shift: Weight = 0.4
+    prior_opinions: Size = 5
+    half_labels: Size = 100
+    """With so many labelled sentences, the shifts count half."""
+
+
+@dataclass(frozen=True, config=_STRICT)
 class CascadeSettings:
     transformer_share: Share = 0.3
     """Of sentences like the corpus's, the share that the CNN hands on to the transformer."""
@@ -253,6 +264,8 @@ class TargetTeacherSettings:
 class DecodeSettings:
     """From logits to opinions. Those of a stored model are in its manifest."""
 
+    aspect_scale: Weight = 1.0
+    """Of an aspect's logit. Under 1, it makes scores less sure."""
     min_aspect_score: Share = 0.45
     min_tone_score: Share = 0.0
     """The chance that a sentence with no aspect both judges something, and has that tone."""
@@ -286,6 +299,7 @@ class Settings:
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
     cnn_training: Schedule = field(default=Schedule(epochs=8, batch_size=1, rate=0.004))
+    calibration: CalibrationSettings = field(default_factory=CalibrationSettings)
     cascade: CascadeSettings = field(default_factory=CascadeSettings)
     decode: DecodeSettings = field(default_factory=DecodeSettings)
     phrases: PhraseSettings = field(default_factory=PhraseSettings)
@@ -338,6 +352,8 @@ _BEST: dict[str, object] = {
     "text.min_sentences": 10,
     "teachers.encoder": "english",
     "teachers.judge": "judge",
+    "decode.aspect_scale": 0.6,
+    "decode.min_aspect_score": 0.42,
     "decode.cnn_weight": 0.4,
     "decode.min_tone_score": 0.5,
     # The rest is for `train_targets`.

@@ -27,6 +27,7 @@ class CascadeScorer:
         self.vocabulary = Vocabulary(terms.to_pylist())
         self._settings = DecodeSettings(**manifest["settings"]["decode"])
         self._max_doubt: float = manifest["max_doubt"]
+        self._shifts = np.array(manifest.get("aspect_shifts", 0), np.float32)
         self._cnn = CnnRuntime(files[CNN]) if CNN in files else None
         self._transformer = (
             TransformerRuntime(files[TRANSFORMER], files[TOKENIZER])
@@ -38,11 +39,11 @@ class CascadeScorer:
         return nullcontext()
 
     def opinions(self, corpus: Corpus) -> Opinions:
-        return decode(self._logits(corpus), corpus, self._settings)
+        return decode(self._logits(corpus), corpus, self._settings, self._shifts)
 
     def classify(self, corpus: Corpus) -> tuple[Ints, Ints]:
         pooled = outputs.Pooled.of(self._most_careful(corpus), corpus.sentences)
-        aspects = pooled.presence[:, :-1].argmax(1)
+        aspects = (self._settings.aspect_scale * pooled.presence[:, :-1] + self._shifts).argmax(1)
         said = log_softmax(pooled.sentiments[np.arange(len(corpus)), aspects], axis=1)
         return aspects, said[:, : len(POLARITIES)].argmax(1)
 

@@ -63,14 +63,21 @@ class _Runs:
 
 
 def decode(
-    logits: Floats, corpus: Corpus, settings: DecodeSettings, *, exhaustive: bool = False
+    logits: Floats,
+    corpus: Corpus,
+    settings: DecodeSettings,
+    shifts: Floats | float = 0.0,
+    *,
+    exhaustive: bool = False,
 ) -> Opinions:
     """Each target's opinion, and one for each aspect that is judged without being named.
 
     A sentence with no listed aspect gets an unlisted opinion if it judges anything. `exhaustive`
     is for teachers: every sentence gets one, and so does every run of words that is left over.
+    `shifts` calibrate the listed aspects.
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
+    pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts
     (scores, tones), listed = pooled.probabilities(), pooled.presence.shape[1] - 1
     present = scores > settings.min_aspect_score
     judges = (scores[:, -1] > 0.5) & (scores[:, -1] * tones[:, -1].max(1) > settings.min_tone_score)

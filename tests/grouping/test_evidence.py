@@ -30,9 +30,9 @@ def test_such_a_word_is_a_reason_if_it_is_often_said_of_one_thing(either_way):
     assert reasons_of(reviews) == {"small portions": 5}
 
 
-def test_an_opinion_that_is_more_likely_wrong_than_right_gives_no_reason(either_way):
+def test_an_opinion_that_is_likely_wrong_gives_no_reason(either_way):
     said = {"The [soup] was {cold}.": 4}
-    sure, unsure = (reviews_of(said, aspect_score=0.8, sentiment_score=it) for it in (0.9, 0.6))
+    sure, unsure = (reviews_of(said, aspect_score=0.6, sentiment_score=it) for it in (0.9, 0.6))
     assert reasons_of(sure + unsure) == {"cold soup": 4}
 
 

@@ -13,8 +13,8 @@ from absa_core.report.tally import ReviewFacts
 from absa_core.text.rules import ENGLISH
 
 MIN_REVIEWS = 3
-MIN_SCORE = 0.5
-"""An opinion gives a reason only if its aspect and sentiment are more likely right than not."""
+MIN_SCORE = 0.4
+"""An opinion gives a reason only with this chance that its aspect and sentiment are both right."""
 
 _LEADING = ["aspect", "sentiment", "reason", "reviews"]
 _TRAILING = ["also", "terms", "opinion", "target"]

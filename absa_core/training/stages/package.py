@@ -12,6 +12,7 @@ from absa_core.records import POLARITIES, Seeds
 from absa_core.storage import model_folder
 from absa_core.text.rules import TextRules
 from absa_core.training.stages.distil import DOUBTS_FILE
+from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 
 if TYPE_CHECKING:
     from absa_core.inference.scorer import Scorer
@@ -63,12 +64,27 @@ def package(
         "metrics": _metrics(stages),
         "topic_words": _write_topics(stages["embed"], list(seeds.aspects), folder),
     }
+    if "combine" in stages:
+        facts["aspect_shifts"] = _shifts(stages["combine"], list(seeds.aspects), settings)
     scorer = open_scorer(folder, {it.name: it.read_bytes() for it in folder.iterdir()}, facts)
     sample = corpus.sample(_PROFILE_SENTENCES, np.random.default_rng(0))
     model_folder.write_manifest(
         folder, facts | {"profile": _profile(scorer, sample, list(seeds.aspects))}
     )
     return Report({"megabytes": sum(file.stat().st_size for file in folder.iterdir()) / 1e6})
+
+
+def _shifts(combined: Path, aspects: list[str], settings: Settings) -> list[float]:
+    import pyarrow.parquet as pq
+
+    from absa_core.teaching.calibration import aspect_shifts
+    from absa_core.teaching.table import LABELS_FILE
+
+    labels, judged, told = (
+        pq.read_table(combined / it) for it in (LABELS_FILE, JUDGED_FILE, TOLD_FILE)
+    )
+    count = len(told["sentence"].unique())
+    return list(map(float, aspect_shifts(labels, judged, count, aspects, settings.calibration)))
 
 
 def _metrics(stages: Mapping[str, Path]) -> dict[str, float]:
