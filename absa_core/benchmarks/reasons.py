@@ -40,7 +40,7 @@ def recover(
     complaint. `others` counts the reason's reviews that were not planted.
     """
     random, size = np.random.default_rng(0), max(round(SHARE * len(facts.reviews)), 1)
-    parts = []
+    parts: list[pd.DataFrame] = []
     for complaint, wordings in complaints.items():
         said = tally(model.analyze(list(wordings)), None, None, keep_duplicates=True).findings
         hosts = random.choice(facts.reviews.index, size, replace=False)

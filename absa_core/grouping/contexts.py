@@ -107,7 +107,7 @@ def _clauses(rows: pd.DataFrame) -> list[str]:
     text = Sentences(rows)
     row, place, _ = text.around(rows["opinion_start"], rows["opinion_end"])
     ends = pd.Series(place).groupby(row).agg(["min", "max"])
-    clauses = rows["sentence"].tolist()
+    clauses: list[str] = rows["sentence"].tolist()
     for at, first, last in ends.itertuples():
         clauses[at] = clauses[at][text.corpus.starts[first] : text.corpus.ends[last]]
     return clauses

@@ -138,8 +138,8 @@ class Namer:
         unfinished = [not it.language.is_content(it.text.rpartition(" ")[2]) for it in texts]
         # "Minutes" names no reason.
         bare = [3 * all(map(is_everyday, it.words)) for it in texts]
-        clumsy = np.sum([clumsy, unfinished, bare], axis=0).tolist()
-        worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75 ** np.array(clumsy)
+        flaws = np.array(clumsy) + unfinished + bare
+        worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75**flaws
         return int(numbers[worth.argmax()])
 
     def _target(self, phrases: Phrases, kept: Collection[int]) -> tuple[int, Flags]:

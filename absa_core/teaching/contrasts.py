@@ -10,11 +10,12 @@ from typing import Self
 
 import numpy as np
 
-from absa_core.common.arrays import Floats, Ints, ranges
+from absa_core.common.arrays import Floats, Ints
 from absa_core.records import POLARITIES
 from absa_core.teaching.supervision import Supervision
+from absa_core.teaching.turns import Turns
 
-_SURE, _SHORT_WORDS, _JOINTS = 0.6, 5, 3
+_SURE, _SHORT_WORDS = 0.6, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,8 +26,8 @@ class Contrasts:
     joints: dict[str, float]
 
     @classmethod
-    def of(cls, wanted: Supervision, balance: float) -> Self:
-        return cls(_clauses(wanted, balance), _joints(wanted))
+    def of(cls, wanted: Supervision, turns: Turns, balance: float) -> Self:
+        return cls(_clauses(wanted, balance), turns.joints)
 
     def joined(
         self, wanted: Supervision, rows: Ints, pairs: int, more: int, random: np.random.Generator
@@ -45,20 +46,3 @@ def _clauses(wanted: Supervision, balance: float) -> Floats:
     odds = (odds / odds.sum(0).clip(min=1e-9) ** balance).sum(1) + 1e-9
     shares: Floats = odds / odds.sum()
     return shares
-
-
-def _joints(wanted: Supervision) -> dict[str, float]:
-    """The words that stand most tellingly between praise and blame: "but", "mais", a comma."""
-    sentences, words = wanted.corpus.sentences, wanted.corpus.words
-    lean = wanted.word_sentiments[:, 0] - wanted.word_sentiments[:, 1]
-    judging = np.flatnonzero(lean)
-    left, right = judging[:-1], judging[1:]
-    turns = (sentences.owners[left] == sentences.owners[right]) & (lean[left] * lean[right] < 0)
-    between, everywhere = (
-        np.bincount(it, minlength=len(words))
-        for it in (sentences.values[ranges(left[turns] + 1, right[turns])], sentences.values)
-    )
-    expected = everywhere * between.sum() / everywhere.sum()
-    scores = between * np.log((between + 1) / (expected + 1))
-    best = [it for it in np.argsort(-scores, kind="stable")[:_JOINTS] if scores[it] > 0]
-    return {words[it]: scores[it] / scores[best].sum() for it in best} or {",": 1.0}

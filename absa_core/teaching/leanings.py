@@ -19,6 +19,8 @@ from absa_core.text.vocabulary import PADDING, RESERVED, Vocabulary
 _WORDS_FILE, _RUNS_FILE = "leaning-words.parquet", "leanings.parquet"
 _LONGEST, _PRIOR_USES = 3, 10
 _MAX_SENTENCES, _MAX_WORDS = 200_000, 60_000
+_HALF_TRUST_RUNS = 50_000
+"""In a small corpus, a wording's leaning is little more than its own review's rating."""
 _POLARITY = np.array([1, -1, 0], np.float32)
 
 
@@ -63,6 +65,11 @@ class Leanings:
         found: Floats = corpus.sentences.reduce(np.add, by_word) / np.sqrt(lengths)
         return found
 
+    def logits(self, corpus: Corpus, others: Pooled) -> Floats:
+        """What to add to each sentence's sentiments."""
+        trust = len(self.runs) / (len(self.runs) + _HALF_TRUST_RUNS)
+        return trust * leaning_logits(self.of_sentences(corpus), others)
+
     def _of_runs(self, runs: Ints) -> Floats:
         places = np.searchsorted(self.runs, runs).clip(max=len(self.runs) - 1)
         return np.where(self.runs[places] == runs, self.values[places], 0)
@@ -77,7 +84,7 @@ def _runs(corpus: Corpus, vocabulary: Vocabulary) -> Ints:
 
 
 def leaning_logits(leanings: Floats, others: Pooled) -> Floats:
-    """What to add to each sentence's sentiments, given `Leanings.of_sentences`.
+    """`Leanings.of_sentences` as logits of the sentiments.
 
     The leanings count as far as they agree with the other teachers. So a scale on which 1 is best
     serves too, and ratings that mean nothing change next to nothing.

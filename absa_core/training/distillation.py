@@ -15,7 +15,7 @@ from absa_core.common.tensors import to_device_of
 from absa_core.config import CnnSettings, Schedule
 from absa_core.inference.runtime import TransformerRuntime
 from absa_core.networks.students import WordCNN
-from absa_core.teaching.leanings import Leanings, leaning_logits
+from absa_core.teaching.leanings import Leanings
 from absa_core.teaching.primer import primer_corpus
 from absa_core.teaching.supervision import Supervision
 from absa_core.text.corpus import Corpus
@@ -68,7 +68,7 @@ def with_leanings(states: Floats, leanings: Floats) -> Floats:
 def leaning(logits: Floats, corpus: Corpus, leanings: Leanings, weight: float) -> Floats:
     """The logits, moved by what the ratings say of wordings that the transformer never learnt."""
     pooled = outputs.Pooled.of(logits, corpus.sentences)
-    change = weight * leaning_logits(leanings.of_sentences(corpus), pooled)
+    change = weight * leanings.logits(corpus, pooled)
     moved = logits.copy()
     moved[:, outputs.SENTIMENT] += change[corpus.sentences.owners]
     return moved

@@ -51,3 +51,8 @@ def test_any_scale_serves(scaled):
 def test_ratings_that_the_teachers_do_not_bear_out_change_nothing():
     found = leaning_logits(leanings().of_sentences(split(REVIEWS)), teachers(np.tile([1, -1], 30)))
     assert found == pytest.approx(0, abs=1e-6)
+
+
+def test_a_small_corpus_has_next_to_no_say():
+    found = leanings().logits(split(REVIEWS), teachers(RATINGS - 3))
+    assert 0 < found[0, 0] < 0.001

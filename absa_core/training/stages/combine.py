@@ -40,10 +40,12 @@ def combine(
     from absa_core.teaching.combination import overruled, restated, weighted
     from absa_core.teaching.encoded import Encoded
     from absa_core.teaching.extension import extended
-    from absa_core.teaching.leanings import Leanings, leaning_logits
+    from absa_core.teaching.leanings import Leanings
     from absa_core.teaching.ratings import praise_shift, rating_logits
+    from absa_core.teaching.supervision import supervision
     from absa_core.teaching.table import LABELS, LABELS_FILE
     from absa_core.teaching.topic_teacher import topic_logits
+    from absa_core.teaching.turns import Turns
     from absa_core.teaching.views import View
     from absa_core.text.rules import TextRules
     from absa_core.text.sentences import split
@@ -74,16 +76,18 @@ def combine(
         for it in (judge, replace(judge, read=np.zeros_like(judge.read)))
     )
     logits = extended(with_judge, without, judge.read, read.meanings)
+    with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     shift = 0.0
     if sample:
         drawn = pq.read_table(sample / SENTENCES_FILE)
         rows = pc.index_in(pa.array(read.texts, pa.string()), drawn["text"])
         told_by = rating_logits(drawn["rating"].take(rows).to_numpy(), logits)
-        leaning = leaning_logits(Leanings.read(sample).of_sentences(corpus), logits)
-        logits.sentiments[:] += (settings.ratings * told_by + settings.leanings * leaning)[:, None]
+        leaning = Leanings.read(sample).logits(corpus, logits)
+        change = settings.ratings * told_by + settings.leanings * leaning
+        change[Turns.of(supervision(with_spans, names, rules.version)).found_in(corpus)] = 0
+        logits.sentiments[:] += change[:, None]
         shift = praise_shift(drawn["weight"].take(rows).fill_null(1).to_numpy(), logits)
     logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
-    with_spans = pa.concat_tables([verdicts, others(read.labels, verdicts)])
     labels = restated(with_spans, read.texts, names, logits)
     labels = overruled(anchored(labels, read.texts, corpus, names, read.nearest), told)
     pq.write_table(verdicts, job.out / JUDGED_FILE)

@@ -37,6 +37,7 @@ def fine_tune(
     from absa_core.teaching.shortlist import repeated
     from absa_core.teaching.supervision import supervision
     from absa_core.teaching.table import LABELS_FILE
+    from absa_core.teaching.turns import Turns
     from absa_core.text.rules import TextRules
     from absa_core.training.loop import epochs, seeded
     from absa_core.training.loss import opinion_loss
@@ -54,7 +55,9 @@ def fine_tune(
     # The draws hold all the epochs, so that a sentence too dull for each is still seen once.
     rows, steps = np.append(drawn, extra), schedule.min_epoch_steps * schedule.epochs
     schedule = replace(schedule, epochs=1, min_epoch_steps=steps, max_epoch_examples=len(rows))
-    contrasts = Contrasts.of(wanted, settings.balance)
+    turns = Turns.of(wanted)
+    wanted = turns.doubted(wanted, told | judged)
+    contrasts = Contrasts.of(wanted, turns, settings.balance)
     with seeded(seed, job.threads) as random:
         primed = BiEncoder.read(str(encoder.file), job.device, str(encoder.base))
         student = TransformerStudent(primed, seeds.described(), settings)
