@@ -57,14 +57,13 @@ def fit(task: SeedTask, choice: Choice) -> Classify:
         network.loss(batch, choice["orthogonality"]).backward()
         optimiser.step()
 
-    # The paper has a person name each topic. Here it goes to the aspect with the nearest seeds,
-    # and counts by that nearness, so that a topic about no aspect has little say.
+    # The paper has a person name each topic. Here it counts for each aspect by the nearness of its
+    # seeds. Given to the nearest alone, general topics fall by chance and decide the result.
     nearness = unit(network.topics.detach().numpy()) @ task.class_vectors(vectors).T
-    aspect_of_topic = nearness * (nearness == nearness.max(1, keepdims=True))
 
     @torch.no_grad()
     def classify(texts: list[str]) -> list[str]:
         mix = network(task.content(task.encode(texts)))[2]
-        return task.best_classes(mix.numpy() @ aspect_of_topic)
+        return task.best_classes(mix.numpy() @ nearness)
 
     return classify
