@@ -352,7 +352,7 @@ _BEST: dict[str, object] = {
     "text.min_sentences": 10,
     "teachers.encoder": "english",
     "teachers.judge": "judge",
-    "decode.aspect_scale": 0.6,
+    "decode.aspect_scale": 0.7,
     "decode.min_aspect_score": 0.42,
     "decode.cnn_weight": 0.4,
     "decode.min_tone_score": 0.5,
