@@ -37,8 +37,8 @@ def cluster(
     # The mean likeness to a cluster's members is the product with their mean.
     means = (members @ placed) / members.sum(axis=1)[:, None]
     sides = members @ poles[common]
-    for start in range(BLOCK, count, 4 * BLOCK):
-        rows = np.arange(start, min(start + 4 * BLOCK, count))
+    for start in range(BLOCK, count, BLOCK):
+        rows = np.arange(start, min(start + BLOCK, count))
         near = np.where(opposed(poles[rows], sides), -1, vectors(rows) @ means.T)
         labels[rows] = np.where(near.max(axis=1) >= likeness, near.argmax(axis=1), NONE)
     labels[_outvoted(labels, poles)] = NONE
@@ -80,10 +80,14 @@ def _blocks(vectors: Floats, rows: Ints) -> Iterator[Ints]:
     if len(rows) <= BLOCK:
         yield rows
         return
-    centred = vectors[rows] - vectors[rows].mean(axis=0)
+    for half in np.array_split(rows[_order(vectors[rows])], 2):
+        yield from _blocks(vectors, half)
+
+
+def _order(vectors: Floats) -> Ints:
+    centred = vectors - vectors.mean(axis=0)
     direction = centred[0]
     for _ in range(5):
         direction = (centred @ direction) @ centred
         direction /= max(np.linalg.norm(direction), 1e-9)
-    for half in np.array_split(rows[np.argsort(centred @ direction, kind="stable")], 2):
-        yield from _blocks(vectors, half)
+    return np.argsort(centred @ direction, kind="stable")

@@ -37,11 +37,12 @@ class Evidence:
         step = len(sentences) // MAX_SENTENCES + 1
         corpus, complain = split(sentences.iloc[::step].tolist(), whole=True), complain[::step]
         stems = pd.Index([tongue.stem(word) for word in corpus.words]).unique()
-        said = pd.Series(complain[corpus.sentences.owners])
+        said = complain[corpus.sentences.owners]
 
         def shares(terms: Ints, prior: float, uses: int) -> pd.Series:
-            counts = said.groupby(terms).agg(["sum", "size"])
-            return (counts["sum"] + prior * uses) / (counts["size"] + uses)
+            distinct, counts = np.unique(terms, return_counts=True)
+            hits = np.bincount(np.searchsorted(distinct, terms[said]), minlength=len(distinct))
+            return pd.Series((hits + prior * uses) / (counts + uses), distinct)
 
         words, pairs = _terms(corpus, stems, tongue)
         # A rare word has the benefit of the doubt. Most pairs are rare, so they do not.
@@ -76,7 +77,7 @@ def _terms(corpus: Corpus, stems: pd.Index, tongue: Language) -> tuple[Ints, Int
     """Numbers for each token: of its stem and whether it is denied, and of it and the next."""
     numbers = corpus.sentences.through(stems.get_indexer(list(map(tongue.stem, corpus.words))))
     deniers = tongue.negators | tongue.lacks | tongue.excess
-    denies = corpus.sentences.through(np.array([word in deniers for word in corpus.words], int))
+    denies = corpus.sentences.through(np.array([word in deniers for word in corpus.words], np.int8))
     denied = denies.windows(-np.arange(1, _DENIAL_REACH + 1), 0).any(1)
     values = numbers.values.astype(np.int64)
     return 2 * values + denied, values * (len(stems) + 1) + numbers.shifted(1, -1)

@@ -47,6 +47,8 @@ def write_report(
     table = as_opinions(opinions)
     counted = tally(table, by, period, keep_duplicates)
     provenance = provenance_of(table, counted, audit)
+    model_version = table["model_version"][0].as_py() if len(table) else None
+    del table  # Finding the reasons is the peak of memory.
     reasons = find_reasons(counted, earlier_reasons)
     themes, theme_members = find_themes(counted, reasons)
     summary = summary_of(counted, themes, reasons, provenance)
@@ -62,7 +64,7 @@ def write_report(
         title=title or "What reviewers say",
         by=by,
         provenance=provenance,
-        model_version=table["model_version"][0].as_py() if len(table) else None,
+        model_version=model_version,
         scripts=[Markup(script) for script in scripts],
         # The page's policy lets these scripts run and no others, and lets nothing be fetched.
         script_hashes=[

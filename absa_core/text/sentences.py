@@ -15,7 +15,7 @@ from absa_core.text.tokens import Mark, Tokens, tokenize
 # A longer run of tokens is cut, at a comma where there is one, so that costs stay linear.
 MAX_SENTENCE_TOKENS = 120
 _HEADING_TOKENS, _ITEM_TOKENS = 4, 3
-_SLICE_CHARS = 2_000_000
+_SLICE_CHARS = 500_000
 
 
 @cache
