@@ -266,6 +266,8 @@ class DecodeSettings:
 
     aspect_scale: Weight = 1.0
     """Of an aspect's logit. Under 1, it makes scores less sure."""
+    question_shift: float = 0.0
+    """Added to the aspects' logits in a question, which more often asks than judges."""
     min_aspect_score: Share = 0.45
     min_tone_score: Share = 0.0
     """The chance that a sentence with no aspect both judges something, and has that tone."""
@@ -354,6 +356,8 @@ _BEST: dict[str, object] = {
     "teachers.judge": "judge",
     "decode.aspect_scale": 0.7,
     "decode.min_aspect_score": 0.42,
+    "decode.question_shift": -1.3,
+    "decode.min_link_logit": -2.0,
     "decode.cnn_weight": 0.4,
     "decode.min_tone_score": 0.5,
     # The rest is for `train_targets`.

@@ -137,7 +137,7 @@ class Namer:
         # The model cut it short: "tasted like".
         unfinished = [not it.language.is_content(it.text.rpartition(" ")[2]) for it in texts]
         # "Minutes" names no reason.
-        bare = [3 * all(map(is_everyday, it.words)) for it in texts]
+        bare = [6 * all(map(is_everyday, it.words)) for it in texts]
         flaws = np.array(clumsy) + unfinished + bare
         worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75**flaws
         return int(numbers[worth.argmax()])

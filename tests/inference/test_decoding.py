@@ -5,6 +5,7 @@ from scipy.special import logit
 from absa_core.common import outputs
 from absa_core.config import Settings
 from absa_core.inference.decoding import decode
+from absa_core.text.rules import ANY_LANGUAGE
 from absa_core.text.sentences import split
 
 
@@ -17,3 +18,20 @@ def test_a_tone_is_given_only_if_it_is_more_likely_right_than_not(judges, negati
     logits[:, outputs.SENTIMENT] = np.log([1 - negative, negative, 1e-6])
     found = decode(logits, split(["Well"]), Settings.of("best").decode)
     assert found.sentiments.argmax(1).tolist() == [1] * toned
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "found"),
+    [
+        ("Pizza !", 0.6, True),
+        ("Pizza ?", 0.6, False),
+        ("¿ Pizza", 0.6, False),
+        ("Pizza ?", 0.9, True),
+    ],
+)
+def test_a_question_is_an_opinion_only_if_it_clearly_judges(text, score, found):
+    settings = Settings.of("best").decode
+    logits = np.zeros((2, outputs.columns(1)), np.float32)
+    logits[:, outputs.JUDGES], logits[:, -1] = -9, logit(score) / settings.aspect_scale
+    corpus = split([text], whole=True, rules=ANY_LANGUAGE)
+    assert bool(len(decode(logits, corpus, settings).aspects)) == found
