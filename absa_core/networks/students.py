@@ -36,7 +36,7 @@ class TransformerStudent(nn.Module):
     @torch.no_grad()
     def favour_praise(self, log_odds: float) -> None:
         bias = self.output[1][outputs.SENTIMENT]
-        bias += bias.new_tensor([0.5, -0.5, 0]) * log_odds / self.scale
+        bias += torch.tensor([0.5, -0.5, 0], device=bias.device) * log_odds / self.scale
 
     def forward(self, corpus: Corpus) -> Tensor:
         return nn.functional.linear(self.primed.states(corpus), *self.output_layer())
