@@ -80,7 +80,7 @@ def decode(
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
     pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts
-    pooled.presence[_questions(corpus), :-1] += settings.question_shift
+    pooled.presence[corpus.holding(_QUESTION_MARKS), :-1] += settings.question_shift
     (scores, tones), listed = pooled.probabilities(), pooled.presence.shape[1] - 1
     present = scores > settings.min_aspect_score
     judges = (scores[:, -1] > 0.5) & (scores[:, -1] * tones[:, -1].max(1) > settings.min_tone_score)
@@ -127,11 +127,6 @@ def decode(
         )
     first = np.where(found.targets[:, 1] > 0, found.targets[:, 0], found.words[:, 0])
     return found.take(np.lexsort((found.aspects, first, found.sentences)))
-
-
-def _questions(corpus: Corpus) -> Ints:
-    marks = np.array([word in _QUESTION_MARKS for word in corpus.words], bool)
-    return np.unique(corpus.sentences.owners[marks[corpus.sentences.values]])
 
 
 def _with_a_word(corpus: Corpus, tagged: Flags) -> Flags:

@@ -10,7 +10,6 @@ import numpy as np
 
 from absa_core.common.arrays import Flags, ranges
 from absa_core.teaching.supervision import Supervision
-from absa_core.text.corpus import Corpus
 
 _JOINTS, _CANDIDATES = 3, 6
 _TURNING = 5
@@ -41,14 +40,9 @@ class Turns:
         joints = {words[it]: scores[it] / scores[best[:_JOINTS]].sum() for it in best[:_JOINTS]}
         return cls(joints or {",": 1.0}, [words[it] for it in best if lifts[it] > _TURNING])
 
-    def found_in(self, corpus: Corpus) -> Flags:
-        """For each sentence."""
-        places = np.isin(corpus.words, self.words)[corpus.sentences.values]
-        return np.bincount(corpus.sentences.owners[places], minlength=len(corpus)) > 0
-
     def doubted(self, wanted: Supervision, trusted: Flags) -> Supervision:
         """With no view on the sentiments of the sentences that turn, but for those `trusted`."""
-        kept = trusted | ~self.found_in(wanted.corpus)
+        kept = trusted | ~wanted.corpus.holding(self.words)
         return replace(
             wanted,
             sentiments=wanted.sentiments * kept[:, None, None],

@@ -1,6 +1,6 @@
 """Tokenised sentences, and their Parquet form."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,6 +45,11 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def holding(self, words: Container[str]) -> Flags:
+        """Whether each sentence has any of the words."""
+        wanted = np.array([word in words for word in self.words], bool)[self.sentences.values]
+        return np.bincount(self.sentences.owners[wanted], minlength=len(self)) > 0
 
     def take(self, rows: Ints) -> "Corpus":
         places = self.sentences.positions(rows)

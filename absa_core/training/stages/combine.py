@@ -84,7 +84,8 @@ def combine(
         told_by = rating_logits(drawn["rating"].take(rows).to_numpy(), logits)
         leaning = Leanings.read(sample).logits(corpus, logits)
         change = settings.ratings * told_by + settings.leanings * leaning
-        change[Turns.of(supervision(with_spans, names, rules.version)).found_in(corpus)] = 0
+        turns = Turns.of(supervision(with_spans, names, rules.version))
+        change[corpus.holding(turns.words)] = 0
         logits.sentiments[:] += change[:, None]
         shift = praise_shift(drawn["weight"].take(rows).fill_null(1).to_numpy(), logits)
     logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
