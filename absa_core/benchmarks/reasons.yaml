@@ -67,6 +67,50 @@ dev:
     - They have a serious fly problem.
     - Little flies swarmed around the bar.
     - I could not eat because of all the flies.
+  watery drinks:
+    - The cocktails were watered down.
+    - My margarita was mostly water.
+    - The drinks were really weak.
+    - There was hardly any alcohol in my drink.
+    - Weak, watery cocktails.
+    - They water down the drinks.
+    - My mojito tasted diluted.
+    - The mixed drinks had no liquor in them.
+    - Our drinks were all ice and no booze.
+    - The bartender pours very weak drinks.
+  stale bread:
+    - The bread was stale.
+    - They brought us day-old bread.
+    - The rolls were hard and stale.
+    - My sandwich came on dry, old bread.
+    - Stale bread, really?
+    - The baguette was rock hard.
+    - The bread was not fresh.
+    - The bun had gone stale.
+    - Our bread basket tasted days old.
+    - The bread was as hard as a brick.
+  wrong order:
+    - They got our order wrong.
+    - I was given the wrong dish.
+    - They brought me something I did not order.
+    - Our order was mixed up with another table's.
+    - Wrong order again!
+    - The waiter brought the wrong food.
+    - My order came out incorrect.
+    - They messed up my order twice.
+    - I opened the bag and it was someone else's order.
+    - The kitchen sent out the wrong entree.
+  added tip:
+    - They added a tip to the bill without asking.
+    - A gratuity was sneaked onto our check.
+    - There was a hidden service charge on the bill.
+    - They automatically add 20% gratuity, which is unfair.
+    - I hate that the tip is forced on you.
+    - Nobody told us about the mandatory gratuity.
+    - The bill had a surprise service fee.
+    - They tacked on an automatic tip for two people.
+    - We were charged an 18% gratuity with no warning.
+    - Beware of the sneaky gratuity on the bill.
 test:
   charged twice:
     - They charged my card twice.

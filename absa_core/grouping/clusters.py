@@ -51,9 +51,14 @@ def cluster(
 
 
 def _agglomerate(vectors: Floats, poles: sparse.csr_array, likeness: float) -> Ints:
-    if len(vectors) < 2:
-        return np.zeros(len(vectors), int)
-    distances = np.where(opposed(poles, poles), _APART, np.maximum(1 - vectors @ vectors.T, 0))
+    return linked(vectors @ vectors.T, opposed(poles, poles), likeness)
+
+
+def linked(likenesses: Floats, apart: Flags, likeness: float) -> Ints:
+    """A label for each row of a square. Two that are `apart` never share one."""
+    if len(likenesses) < 2:
+        return np.zeros(len(likenesses), int)
+    distances = np.where(apart, _APART, np.maximum(1 - likenesses, 0))
     tree = linkage(squareform(distances, checks=False), "average")
     return np.asarray(fcluster(tree, 1 - likeness, "distance") - 1)
 

@@ -35,13 +35,14 @@ en:
     shitty suck garbage trash joke disaster nightmare shame sad unfortunately sadly disappoint
     disappointment dissatisfied underwhelming overrated letdown unimpressive unimpressed unhappy
     upset annoying frustrating dislike hate regret complaint problem issue downside negative avoid
-    bummed hell useless junk con beware yuck stupid pain ass
+    bummed hell useless junk con beware yuck stupid pain ass fail drawback trouble fault mistake
+    weird strange odd pissed wtf
   vague: >-
     little well top notch spot sub par let like care highly return back again anymore away stay go going
     went come coming bother waste worth buy try give get star rating review experience time thing
     place overall whole expect expectation hope desired left leave write home elsewhere somewhere
     anywhere next last soon life say sure think know want absolute total complete real
-    wish probably maybe take make deal thank
+    wish probably maybe take make deal thank purchase mind lack sometimes constantly
   opposites:
     heat: hot warm scalding boiling overheated stuffy | cold cool chilly freezing frozen lukewarm icy
     size: big large huge giant oversized bulky baggy loose | small tiny tight skimpy cramped

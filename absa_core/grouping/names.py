@@ -132,14 +132,8 @@ class Namer:
             return int(numbers[0])
         vectors = self.vectors[numbers]
         central = vectors[:CANDIDATES] @ (np.sqrt(uses) @ vectors)
-        texts = [self.wordings[it] for it in numbers[:CANDIDATES]]
-        clumsy = [max(it.text.count(" ") - 2, 0) + 2 * (NUMBER in it.key) for it in texts]
-        # The model cut it short: "tasted like".
-        unfinished = [not it.language.is_content(it.text.rpartition(" ")[2]) for it in texts]
-        # "Minutes" names no reason.
-        bare = [6 * all(map(is_everyday, it.words)) for it in texts]
-        flaws = np.array(clumsy) + unfinished + bare
-        worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * 0.75**flaws
+        fitness = [fitness_as_name(self.wordings[it]) for it in numbers[:CANDIDATES]]
+        worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * fitness
         return int(numbers[worth.argmax()])
 
     def _target(self, phrases: Phrases, kept: Collection[int]) -> tuple[int, Flags]:
@@ -178,6 +172,17 @@ class Namer:
         if 0 in kept or not fits.any():
             return 0, everything
         return int(candidates[(fits * covered * uses[:CANDIDATES] ** 0.3).argmax()]), everything
+
+
+def fitness_as_name(opinion: Wording) -> float:
+    """1 for words that are short and whole, and less for each flaw."""
+    flaws = max(opinion.text.count(" ") - 2, 0) + 2 * (NUMBER in opinion.key)
+    # The model cut it short: "tasted like", "minute wait".
+    flaws += not opinion.language.is_content(opinion.text.rpartition(" ")[2])
+    flaws += 3 * is_everyday(opinion.text.partition(" ")[0])
+    # "Minutes" names no reason.
+    flaws += 3 * all(map(is_everyday, opinion.words))
+    return 0.75**flaws
 
 
 def _commonest(numbers: Ints, uses: Ints) -> tuple[Ints, Ints]:

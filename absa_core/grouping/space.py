@@ -31,7 +31,7 @@ PRAISE_WORTH = 0.2
 
 @dataclass(frozen=True, slots=True)
 class Space:
-    """What is known of each wording."""
+    """What is known of each wording. A `praised` one is more often a target of praise than not."""
 
     wordings: Sequence[Wording]
     vectors: Vectors
@@ -39,6 +39,7 @@ class Space:
     vague: Flags
     verdicts: Ints
     leads: list[bool]
+    praised: Flags
 
     @classmethod
     def of(
@@ -48,7 +49,10 @@ class Space:
         worth = sum(np.bincount(rows[it], each, len(wordings)) for it in ROLES)
         vectors = embed(wordings, np.asarray(worth), encoder)
         vague, verdicts = np.array([(it.vague, it.verdict) for it in wordings]).T
-        return cls(wordings, vectors, _poles(wordings), vague > 0, verdicts, _leads(rows, wordings))
+        leaning = np.where(rows["sentiment"] == "negative", -1, 1)
+        praised = np.bincount(rows["target"], leaning, len(wordings)) > 0
+        poles, leads = _poles(wordings), _leads(rows, wordings)
+        return cls(wordings, vectors, poles, vague > 0, verdicts, leads, praised)
 
     def phrase(self, opinion: int, target: int) -> str:
         return join(self.wordings[opinion], self.wordings[target], self.leads[opinion])

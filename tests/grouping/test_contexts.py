@@ -1,0 +1,54 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from absa_core.grouping import clauses
+from absa_core.grouping.gathering import Group
+from tests.grouping.said import reasons_of, reviews_of
+
+THINGS = ["soup", "steak", "pizza", "toast", "rice", "pasta", "salad", "pie", "fish", "curry"]
+FAULTS = ["cold", "salty", "greasy", "bland", "burnt", "soggy", "dry", "chewy", "stale", "spicy"]
+USUAL = reviews_of({f"The [{thing}] was {{{it}}}.": 3 for thing in THINGS for it in FAULTS})
+
+
+def test_rare_wordings_of_one_event_are_one_reason_and_common_faults_stay_apart(with_encoder):
+    told = {
+        "They {lost} our reservation.": 4,
+        "Our reservation was {not honoured}.": 3,
+        "They {cancelled} our reservation.": 3,
+        "Our booking had {vanished}.": 3,
+    }
+    found = reasons_of(USUAL + reviews_of(told, None))
+    assert [found[it] for it in found if "reservation" in it or "booking" in it] == [13]
+    assert sum(found.values()) == 313
+    assert not any("cold" in it and found[it] > 30 for it in found)
+
+
+def test_a_clause_leaves_a_general_group_for_the_one_that_it_is_most_like(with_encoder):
+    told = {
+        "The restroom was {dirty}.": 8,
+        "The bathrooms were {dirty}.": 6,
+        "The restroom and its toilets were {disgusting}.": 1,
+    }
+    general = [
+        f"The {it} was {{disgusting}}." for it in ("smell", "music", "language", "ad", "dog")
+    ]
+    found = reasons_of(USUAL + reviews_of(told | dict.fromkeys(general, 1), None))
+    assert [found[it] for it in found if "dirty" in it] == [15]
+
+
+class Letters:
+    def encode(self, texts):
+        return np.eye(26, dtype=np.float32)[[ord(it[0]) - ord("a") for it in texts]]
+
+
+def test_every_group_is_read_and_its_clauses_stand_for_all_its_rows(monkeypatch):
+    monkeypatch.setattr(clauses, "CLAUSES", 5)
+    sentences = [*"aaaabcdefghi", *"xyz"]
+    rows = pd.DataFrame({"sentence": sentences, "sentence_start": 0})
+    rows = rows.assign(opinion_start=0, opinion_end=1)
+    groups = [Group("", it, None, 1, 0) for it in (np.arange(12), np.arange(12, 15))]
+    read = clauses.Clauses.of(rows, groups, Letters())
+    assert np.bincount(read.owners).tolist() == [3, 2]
+    assert np.bincount(read.owners, read.weights) == pytest.approx([12, 3])
+    assert read.weights[read.of_place[0]] == pytest.approx(4 + 6 / 3)
