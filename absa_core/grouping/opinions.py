@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from absa_core.common.arrays import Ints, Ragged
+from absa_core.common.memory import release_freed
 from absa_core.grouping import encoder as encoders
 from absa_core.grouping.clusters import NONE
 from absa_core.grouping.contexts import checked
@@ -79,6 +80,7 @@ def group_opinions(
     english = (rows["language"] == ENGLISH).all()
     encoder = encoders.ENGLISH_ENCODER if english else encoders.MULTILINGUAL_ENCODER
     folder = checkpoints.downloaded(encoder)
+    release_freed()  # The encoder is the peak of memory.
     reader = encoders.SentenceEncoder(folder) if folder else None
     space, main = Space.of(rows, wordings, reader), language(code)
 

@@ -10,6 +10,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
+from absa_core.common.memory import sharing_memory
 from absa_core.errors import InputError
 from absa_core.report.aggregates import THIN
 from absa_core.report.periods import day, label
@@ -30,6 +31,7 @@ _SCRIPTS = {
 }
 
 
+@sharing_memory()
 def write_report(
     opinions: Opinions,
     out: str | Path,
