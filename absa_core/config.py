@@ -97,8 +97,8 @@ class CombineSettings:
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
     label_offset: Weight = 0.7
-    label_reach: Weight = 2.0
-    label_trust: Weight = 0.15
+    label_reach: Weight = 3.0
+    label_trust: Weight = 0.3
     """How far labels may shift an aspect, sentences like theirs, and the teachers' weights."""
 
 

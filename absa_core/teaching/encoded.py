@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy.special import expit
 
-from absa_core.common.arrays import Floats, Ints
+from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.common.outputs import Pooled
 from absa_core.common.progress import part_of
 from absa_core.common.stage import Job
@@ -42,6 +42,12 @@ class Encoded:
     presence: Floats
     meanings: Floats
     labels: pa.Table
+
+    @property
+    def joint_vectors(self) -> Floats:
+        """Both encoders' side by side. Labels carry further by the unprimed one, so it leads."""
+        own, plain = (unit(it - it.mean(0)) for it in (self.vectors, self.meanings))
+        return np.hstack([own / 2, plain])
 
     def take(self, rows: Ints) -> "Encoded":
         texts, languages = ([it[row] for row in rows] for it in (self.texts, self.languages))

@@ -88,7 +88,7 @@ def combine(
         change[corpus.holding(turns.words)] = 0
         logits.sentiments[:] += change[:, None]
         shift = praise_shift(drawn["weight"].take(rows).fill_null(1).to_numpy(), logits)
-    logits = adapted(logits, np.dstack(each), read.vectors, truth, settings)
+    logits = adapted(logits, np.dstack(each), read.joint_vectors, truth, settings)
     labels = restated(with_spans, read.texts, names, logits)
     labels = overruled(anchored(labels, read.texts, corpus, names, read.nearest), told)
     pq.write_table(verdicts, job.out / JUDGED_FILE)
