@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from absa_core.benchmarks.speed import train_time
+from absa_core.benchmarks.plan import BenchmarkSet
+from absa_core.benchmarks.speed import languages, train_time
 from absa_core.benchmarks.speed.timing import isolated
 from absa_core.config import RECIPES
 from absa_pipeline.flows.cli import main
@@ -28,13 +29,15 @@ def test_peak_memory_is_that_of_the_isolated_work():
         ("epoch", ["co-attention"], ["TD-LSTM"]),
         ("convergence", ["co-attention"] * 2, ["TD-LSTM", "RAM"]),
         ("analyze", ["analyze"] * 2, ["float32", "fastest"]),
+        ("french", ["best, other", "analyze, French"], ["gensim", "analyze, English"]),
     ],
 )
 def test_each_figure_is_a_ratio_to_its_peer(data, capsys, monkeypatch, name, ours, peers):
-    if name in ("best", "analyze"):
+    if name in ("best", "analyze", "french"):
         # A small training, in this process, since another would not see the changed recipe.
         monkeypatch.setitem(RECIPES, "best", RECIPES["best"] | TINY_FAST)
         monkeypatch.setattr(train_time, "isolated", lambda work, *a, **k: (work(*a, **k), 1.0))
+        monkeypatch.setattr(languages, "FRENCH", BenchmarkSet("other", (), corpus="restaurant"))
     if "gensim" in peers:
         pytest.importorskip("gensim")
     assert main(["benchmark", "--data", str(data), "--speed", name, "--seeds", "1", "--json"]) == 0

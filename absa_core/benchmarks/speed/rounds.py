@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from absa_core.benchmarks.data import Data
-from absa_core.benchmarks.speed import analyze, epochs, train_time
+from absa_core.benchmarks.speed import analyze, epochs, languages, train_time
 from absa_core.benchmarks.speed.timing import Comparison, Setup, Timing
 
 BENCHMARKS: dict[str, Callable[[Setup], list[Comparison]]] = {
@@ -20,6 +20,7 @@ BENCHMARKS: dict[str, Callable[[Setup], list[Comparison]]] = {
     "convergence": epochs.convergence,
     "analyze": analyze.analyze,
     "analyze-fast": partial(analyze.analyze, recipe="fast"),
+    "french": languages.french,
 }
 
 

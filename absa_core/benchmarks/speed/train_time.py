@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Concatenate, ParamSpec
 
-from absa_core.benchmarks.plan import RESTAURANT
+from absa_core.benchmarks.plan import RESTAURANT, BenchmarkSet
 from absa_core.benchmarks.speed.skip_gram import time_gensim
 from absa_core.benchmarks.speed.timing import Comparison, Setup, Timing, isolated
 from absa_core.common.stage import Job, Report, stage_name
@@ -56,8 +56,15 @@ def scale(setup: Setup) -> list[Comparison]:
 
 
 def trained_model(setup: Setup, recipe: str) -> Path:
-    isolated(_stage_times, setup, recipe)
-    return next(setup.scratch.glob("package-*")) / "model"
+    return timed_training(setup, recipe, RESTAURANT)[1]
+
+
+def timed_training(setup: Setup, recipe: str, dataset: BenchmarkSet) -> tuple[Timing, Path]:
+    """From nothing, in a folder of its own. Also returns the model's folder."""
+    setup = replace(setup, scratch=setup.scratch / dataset.name)
+    setup.scratch.mkdir()
+    timing = _total(f"{recipe}, {dataset.name}", *isolated(_stage_times, setup, recipe, dataset))
+    return timing, next(setup.scratch.glob("package-*")) / "model"
 
 
 def _total(name: str, stages: dict[str, float], peak: float, but: Collection[str] = ()) -> Timing:
@@ -94,7 +101,13 @@ class _Stopwatch:
 
 
 def _stage_times(
-    setup: Setup, recipe: str, *, last: str | None = None, edited: bool = False, copies: int = 1
+    setup: Setup,
+    recipe: str,
+    dataset: BenchmarkSet = RESTAURANT,
+    *,
+    last: str | None = None,
+    edited: bool = False,
+    copies: int = 1,
 ) -> dict[str, float]:
     from absa_core.config import Settings
     from absa_core.readers.aspects import read_seeds
@@ -102,12 +115,12 @@ def _stage_times(
     from absa_core.readers.reviews.stage import REVIEWS_FILE, ingest
     from absa_core.training.graph import run_stages
 
-    seeds = read_seeds(setup.data.aspects(RESTAURANT))
+    seeds = read_seeds(setup.data.aspects(dataset))
     if edited:
         name, words = max(seeds.aspects.items(), key=lambda aspect: len(aspect[1]))
         seeds = replace(seeds, aspects={**seeds.aspects, name: words[:-1]})
     run = _Stopwatch(setup, last)
-    reviews = run(ingest, [setup.data.reviews(RESTAURANT)], ReadOptions(), []) / REVIEWS_FILE
+    reviews = run(ingest, [setup.data.reviews(dataset)], ReadOptions(), []) / REVIEWS_FILE
     if copies > 1:
         reviews = _repeated(reviews, copies)
     with suppress(_FinishedError):

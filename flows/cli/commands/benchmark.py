@@ -34,8 +34,8 @@ def run(args: Namespace) -> dict[str, Any]:
     only = [name.strip() for name in args.only.split(",") if name.strip()]
     plan(only, args.seeds)  # A wrong name is refused before a server starts.
     threads, _ = resolve_runtime(args.threads, "cpu")
-    if args.model and args.speed not in ("analyze", "analyze-fast"):
-        raise InputError("--model is for --speed analyze and analyze-fast. Leave it out.")
+    if args.model and args.speed not in ("analyze", "analyze-fast", "french"):
+        raise InputError("--model is for --speed analyze, analyze-fast and french. Leave it out.")
     if args.speed:
         rows = measure_speed(args.speed, data, rounds=args.seeds, threads=threads, model=args.model)
         return {"speed": rows, "threads": threads}
