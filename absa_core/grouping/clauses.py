@@ -15,6 +15,7 @@ from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.grouping.encoder import SentenceEncoder
 from absa_core.grouping.gathering import Group
 from absa_core.grouping.sentences import Sentences
+from absa_core.grouping.vectors import with_spelling
 
 CLAUSES, MAX_OF_GROUP = 3_000, 24
 MAX_WITHIN = 0.6
@@ -53,7 +54,8 @@ class Clauses:
 
         owners, repeats = read["group"].to_numpy(), read["repeats"].to_numpy()
         weights = repeats + ((sizes - np.bincount(owners, repeats)) / np.bincount(owners))[owners]
-        vectors = encoder.encode(_clauses(read))
+        texts = _clauses(read)
+        vectors = with_spelling(encoder.encode(texts), texts, encoder.spelling_share)
         shared = (means_by(owners) @ vectors).sum(0) / (len(groups) + HALF_CENTRED)
         numbers = pd.Series(pd.Index(read["said"]).get_indexer(said), rows.index)
         return cls(unit(vectors - shared), owners, weights, numbers[numbers >= 0])

@@ -17,13 +17,18 @@ from absa_core.common.arrays import Floats, Ints, unit
 ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
+SPELLING_SHARES = {ENGLISH_ENCODER: 0.0, MULTILINGUAL_ENCODER: 0.35}
+"""The multilingual encoder finds any two texts more alike than the English one does. Mixed with so
+much of their spelling, its vectors suit the same thresholds."""
+
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
 _MAX_TOKENS = 24
 _BATCH_TOKENS = 512
 
 
 class SentenceEncoder:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, spelling_share: float = 0.0) -> None:
+        self.spelling_share = spelling_share
         config, weights, tokenizer = (folder / name for name in _FILES)
         self.config = json.loads(config.read_bytes())
         self.weights: dict[str, Floats] = load_file(weights)

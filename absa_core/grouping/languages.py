@@ -35,6 +35,7 @@ class Language:
     stem: Callable[[str], str]
     adjectives_first: bool
     fillers: frozenset[str]
+    hedges: frozenset[tuple[str, ...]]
     articles: frozenset[str]
     copulas: frozenset[str]
     negators: frozenset[str]
@@ -77,6 +78,7 @@ def language(code: str) -> Language:
         stem=stem,
         adjectives_first=known.get("adjectives_first", False),
         fillers=fillers,
+        hedges=frozenset(tuple(it.split()) for it in known.get("hedges", ())),
         articles=words("articles"),
         copulas=words("copulas"),
         negators=words("negators"),

@@ -2,6 +2,7 @@
 # lower case and without accents. None is of one domain. English adds those of text/english.py.
 #
 # fillers    change no complaint: "was really rude" is "rude"
+# hedges     pairs of words that only soften: "a little cold" is "cold", though "little" denies
 # negators   deny the next word
 # lacks      say that the next word is wanting: "needs salt"
 # excess     say that there is too much of it
@@ -16,6 +17,7 @@ en:
   stemmer: english
   troubles: "{} problems"
   adjectives_first: true
+  hedges: [a little, kind of, sort of]
   fillers: >-
     do does did have has had 've 'll 's this that there kinda sorta slightly bit tad way totally
     completely definitely honestly simply truly seriously actually literally utterly overly
@@ -69,17 +71,21 @@ en:
 es:
   stemmer: spanish
   troubles: "problemas: {}"
+  hedges: [un poco, un poquito]
   fillers: >-
     muy bastante tan algo super realmente totalmente y que se me nos le lo
   articles: el la los las un una unos unas mi su
   copulas: es son era eran fue fueron esta estan estaba estaban estuvo
   negators: "no nunca nada sin ni jamas nadie"
-  function_words: demasiado demasiada mucho mucha mas de del en a al con por para pero
+  function_words: poco poca demasiado demasiada mucho mucha mas de del en a al con por para pero
   excess: demasiado demasiada
   lacks: poco poca falta faltaba
-  good: buen bueno bien excelente genial perfecto mejor recomiendo recomendable gusto
-  bad: mal malo peor pesimo horrible terrible fatal decepcion decepcionante
-  vague: volver volvere experiencia lugar sitio
+  good: >-
+    buen bueno bien excelente genial perfecto mejor recomiendo recomendable gusto correcto especial
+  bad: >-
+    mal malo peor pesimo horrible terrible fatal decepcion decepcionante decepcionado mediocre
+    regular lamentable desastre verguenza lastima pena nefasto deficiente error problema
+  vague: volver volvere volveremos volveria vuelvo repetir experiencia lugar sitio deja desear
   opposites:
     heat: caliente calor | frio fria helado tibio
     size: grande enorme | pequeno escaso
@@ -90,16 +96,22 @@ es:
 fr:
   stemmer: french
   troubles: "problèmes : {}"
-  fillers: tres assez vraiment si plutot super et que qu' ne n' je j' nous on il c' s' a
+  hedges: [un peu, petit peu]
+  fillers: >-
+    tres assez vraiment si plutot super extremement franchement et que qu' qu ne n' n je j' j nous on
+    il c' s' a ai avons ont avait y
   articles: le la l' les un une des du mon ma notre
-  copulas: est sont etait etaient
+  copulas: est sont etait etaient ete
   negators: pas jamais rien sans aucun aucune ni
   excess: trop
-  function_words: trop beaucoup plus de d' en au aux avec pour dans sur mais
+  function_words: peu quel quelle trop beaucoup plus de d' d l en au aux avec pour dans sur mais
   lacks: peu manque manquait
-  good: bon bonne bien excellent parfait top meilleur recommande
-  bad: mauvais pire nul horrible decu decevant deception eviter fuir dommage
-  vague: experience
+  good: bon bonne bien excellent parfait top meilleur recommande correct exceptionnel terrible
+  bad: >-
+    mauvais mal pire nul horrible decu decus decue decues decevant deception eviter fuir fuyez dommage
+    mediocre moyen deplorable lamentable catastrophique inadmissible honte honteux bemol erreur
+    probleme
+  vague: experience retourner retournerai retournerons revenir reviendrai reviendrais hauteur interet
   opposites:
     heat: chaud chaude brulant | froid tiede glace glacee
     size: grand gros copieux | petit
@@ -110,15 +122,16 @@ fr:
 de:
   stemmer: german
   troubles: "Probleme: {}"
+  hedges: [ein bisschen, ein wenig]
   fillers: sehr ziemlich wirklich total echt etwas extrem leider und ich wir es
   articles: der die das den dem ein eine einen mein meine unser
   copulas: ist sind war waren
   negators: nicht kein keine keinen nie niemals nichts ohne
   excess: zu
-  function_words: zu viel mehr genug in im mit von fur auf an am aber
+  function_words: wenig kaum bisschen zu viel mehr genug in im mit von fur auf an am aber
   lacks: wenig kaum
   good: gut super toll prima perfekt empfehlen
-  bad: schlecht schrecklich enttauscht enttauschend
+  bad: schlecht schrecklich enttauscht enttauschend enttauschung katastrophe schade problem
   vague: wieder
   opposites:
     heat: heiß warm | kalt lauwarm
@@ -129,40 +142,42 @@ de:
 it:
   stemmer: italian
   troubles: "problemi: {}"
+  hedges: [un po, un poco]
   fillers: molto davvero abbastanza veramente piuttosto che
   articles: il lo la l' i gli le un una uno
   copulas: e sono era erano
   negators: non mai niente nulla senza nessuno nessun
-  excess: trop
   excess: troppo
-  function_words: troppo piu di da in a con per ma
+  function_words: poco po troppo piu di da in a con per ma
   lacks: poco manca
   good: buono bene ottimo eccellente perfetto consiglio
-  bad: pessimo male cattivo orribile deluso
+  bad: pessimo male cattivo orribile deluso deludente delusione mediocre peccato problema
   opposites: {heat: caldo | freddo, size: grande | piccolo, speed: veloce | lento}
 pt:
   stemmer: portuguese
   troubles: "problemas: {}"
+  hedges: [um pouco]
   fillers: muito bastante bem super realmente que
   articles: o a os as um uma meu minha
   copulas: e sao era eram foi estava estavam
   negators: nao nunca nada sem nem nenhum
   excess: demasiado
-  function_words: demais demasiado mais de do da em com por para mas
+  function_words: pouco demais demasiado mais de do da em com por para mas
   lacks: pouco falta
   good: bom boa otimo excelente perfeito recomendo
-  bad: ruim mau pessimo horrivel
+  bad: ruim mau pessimo horrivel decepcao decepcionante mediocre pena problema
   opposites: {heat: quente | frio, size: grande | pequeno, speed: rapido | lento}
 nl:
   stemmer: dutch
   troubles: "problemen: {}"
+  hedges: [een beetje]
   fillers: heel erg zeer echt best nogal en ik we
   articles: de het een mijn onze
   copulas: is zijn was waren
   negators: niet geen nooit niets zonder
   excess: te
-  function_words: te veel meer genoeg in met van voor op aan maar
+  function_words: weinig beetje te veel meer genoeg in met van voor op aan maar
   lacks: weinig
   good: goed prima top perfect geweldig aanrader
-  bad: slecht vreselijk teleurgesteld
+  bad: slecht vreselijk teleurgesteld teleurstellend teleurstelling matig jammer probleem
   opposites: {heat: heet warm | koud, size: groot | klein, speed: snel | traag langzaam}

@@ -81,7 +81,7 @@ def group_opinions(
     encoder = encoders.ENGLISH_ENCODER if english else encoders.MULTILINGUAL_ENCODER
     folder = checkpoints.downloaded(encoder)
     release_freed()  # The encoder is the peak of memory.
-    reader = encoders.SentenceEncoder(folder) if folder else None
+    reader = encoders.SentenceEncoder(folder, encoders.SPELLING_SHARES[encoder]) if folder else None
     space, main = Space.of(rows, wordings, reader), language(code)
 
     found: dict[tuple[str, str, str], tuple[int, _Name]] = {}

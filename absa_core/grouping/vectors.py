@@ -56,8 +56,9 @@ def embed(wordings: Sequence[Wording], worth: Floats, encoder: SentenceEncoder |
         whole = [it for it in ranked if worth[it] and _more_than_a_word(wordings[it])]
         whole = whole[:ENCODED_WORDINGS]
         read = words[:ENCODED_WORDS]
-        encoded = encoder.encode([*read, *(wordings[it].text for it in whole)])
-        encoded = unit(encoded - _common_part(encoder))
+        texts = [*read, *(wordings[it].text for it in whole)]
+        encoded = unit(encoder.encode(texts) - _common_part(encoder))
+        encoded = with_spelling(encoded, texts, encoder.spelling_share)
         basis = np.vstack([encoded[: len(read)], basis[len(read) :], encoded[len(read) :]])
         weights = np.append(weights, np.ones(len(whole)))
         for number, wording in enumerate(whole, len(words)):
@@ -65,6 +66,13 @@ def embed(wordings: Sequence[Wording], worth: Floats, encoder: SentenceEncoder |
     flat = Ragged.of(rows)
     entries = weights[flat.values].astype(np.float32), flat.values, flat.bounds
     return Vectors(sparse.csr_array(entries, shape=(len(rows), len(basis))), basis)
+
+
+def with_spelling(vectors: Floats, texts: Sequence[str], share: float) -> Floats:
+    """So that this `share` of the cosine between two texts is that between their letters."""
+    if not share:
+        return vectors
+    return unit((1 - share) ** 0.5 * vectors + share**0.5 * _spelt(texts))
 
 
 def _more_than_a_word(wording: Wording) -> bool:

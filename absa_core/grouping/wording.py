@@ -91,9 +91,7 @@ def _counts(tokens: Sequence[str], at: int, tongue: Language) -> bool:
     word = tokens[at]
     if word in tongue.fillers or not word[0].isalnum():
         return False
-    # "A little" and "kind of" only soften.
-    hedges = (("a", "little"), ("kind", "of"), ("sort", "of"))
-    return (tokens[at - 1], word) not in hedges and tuple(tokens[at : at + 2]) not in hedges
+    return tongue.hedges.isdisjoint([(tokens[at - 1], word), tuple(tokens[at : at + 2])])
 
 
 def _stem(word: str, tongue: Language) -> str:

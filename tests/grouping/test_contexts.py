@@ -38,6 +38,8 @@ def test_a_clause_leaves_a_general_group_for_the_one_that_it_is_most_like(with_e
 
 
 class Letters:
+    spelling_share = 0
+
     def encode(self, texts):
         return np.eye(26, dtype=np.float32)[[ord(it[0]) - ord("a") for it in texts]]
 

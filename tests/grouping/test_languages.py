@@ -43,3 +43,21 @@ def test_a_reason_gathers_all_languages_under_a_name_in_the_commonest():
 def test_french_elision_changes_no_reason(no_encoder):
     said = {"[L'accueil] {n'est pas chaleureux}.": 2, "Un [accueil] {pas très chaleureux}.": 3}
     assert reasons_of(mixed({"fr": said})) == {"accueil pas très chaleureux": 5}
+
+
+@pytest.mark.parametrize(
+    ("code", "thing", "hedge", "fault"),
+    [
+        ("en", "wine", "a little", "pricey"),
+        ("fr", "vin", "un peu", "cher"),
+        ("es", "vino", "un poco", "caro"),
+        ("de", "wein", "ein wenig", "teuer"),
+        ("it", "vino", "un po'", "caro"),
+        ("pt", "vinho", "um pouco", "caro"),
+        ("nl", "wijn", "een beetje", "duur"),
+    ],
+)
+def test_a_hedge_does_not_turn_a_complaint_into_its_opposite(no_encoder, code, thing, hedge, fault):
+    said = {f"[{thing}] {{{hedge} {fault}}}.": 4, f"[{thing}] {{{fault}}}.": 3}
+    ((name, count),) = reasons_of(mixed({code: said})).items()
+    assert (set(name.split()), count) == ({thing, fault}, 7)

@@ -84,8 +84,9 @@ def combine(
         told_by = rating_logits(drawn["rating"].take(rows).to_numpy(), logits)
         leaning = Leanings.read(sample).logits(corpus, logits)
         change = settings.ratings * told_by + settings.leanings * leaning
-        turns = Turns.of(supervision(with_spans, names, rules.version))
-        change[corpus.holding(turns.words)] = 0
+        if change.any():
+            turns = Turns.of(supervision(with_spans, names, rules.version))
+            change[corpus.holding(turns.words)] = 0
         logits.sentiments[:] += change[:, None]
         shift = praise_shift(drawn["weight"].take(rows).fill_null(1).to_numpy(), logits)
     logits = adapted(logits, np.dstack(each), read.joint_vectors, truth, settings)
