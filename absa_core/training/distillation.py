@@ -1,6 +1,6 @@
 """Teach the CNN to give the transformer student's logits."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -65,10 +65,16 @@ def with_leanings(states: Floats, leanings: Floats) -> Floats:
     return np.column_stack([states, column]).astype(np.float32)
 
 
-def leaning(logits: Floats, corpus: Corpus, leanings: Leanings, weight: float) -> Floats:
-    """The logits, moved by what the ratings say of wordings that the transformer never learnt."""
+def leaning(
+    logits: Floats, corpus: Corpus, leanings: Leanings, weight: float, turns: Container[str]
+) -> Floats:
+    """The logits, moved by what the ratings say of wordings that the transformer never learnt.
+
+    A sentence with one of the words `turns` stays, since its opinions may lean opposite ways.
+    """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
     change = weight * leanings.logits(corpus, pooled)
+    change[corpus.holding(turns)] = 0
     moved = logits.copy()
     moved[:, outputs.SENTIMENT] += change[corpus.sentences.owners]
     return moved

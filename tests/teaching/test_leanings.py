@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
+from absa_core.common import outputs
 from absa_core.common.outputs import Pooled
 from absa_core.teaching.leanings import Leanings, leaning_logits
 from absa_core.text.sentences import split
+from absa_core.training.distillation import leaning
 
 REVIEWS = ["to die for"] * 30 + ["left to rot"] * 30
 RATINGS = np.repeat([5.0, 1.0], 30)
@@ -56,3 +58,13 @@ def test_ratings_that_the_teachers_do_not_bear_out_change_nothing():
 def test_a_small_corpus_has_next_to_no_say():
     found = leanings().logits(split(REVIEWS), teachers(RATINGS - 3))
     assert 0 < found[0, 0] < 0.001
+
+
+def test_the_cnn_is_not_taught_a_leaning_in_a_sentence_that_turns():
+    corpus = split([*REVIEWS, "left to rot but to die for to die for"], whole=True)
+    logits = np.zeros((len(corpus.starts), outputs.columns(1)), np.float32)
+    polarities = np.append(RATINGS - 3, 1)[corpus.sentences.owners]
+    logits[:, outputs.SENTIMENT] = np.outer(polarities, [1, -1, 0])
+    for turns, last_moves in ((set(), True), ({"but"}, False)):
+        moved = (leaning(logits, corpus, leanings(), 1000, turns) != logits).any(1)
+        assert (moved[0], moved[-1]) == (True, last_moves)

@@ -6,6 +6,7 @@ from absa_core.common.progress import part_of
 from absa_core.common.stage import Job, Report
 from absa_core.config import CnnSettings, Schedule
 from absa_core.storage.model_folder import CNN, TOKENIZER, TRANSFORMER, VOCABULARY
+from absa_core.training.stages.fine_tune import TURNS_FILE
 
 DOUBTS_FILE = "doubts.parquet"
 
@@ -25,7 +26,7 @@ def distil(
 
     from absa_core.inference.runtime import CnnRuntime, TransformerRuntime, doubts
     from absa_core.networks.export import export_cnn
-    from absa_core.storage.columns import write_columns
+    from absa_core.storage.columns import read_columns, write_columns
     from absa_core.teaching.leanings import Leanings
     from absa_core.text.corpus import Corpus
     from absa_core.text.rules import TextRules
@@ -44,7 +45,8 @@ def distil(
         logits = distillation.taught(teacher, seen, job.threads, part_of(job.progress, 0.1, 0.7))
         leanings = Leanings.read(sample)
         states = distillation.with_leanings(states, leanings.of_words(vocabulary.terms))
-        logits = distillation.leaning(logits, seen, leanings, settings.leanings)
+        turns = set(read_columns(student / TURNS_FILE)["word"])
+        logits = distillation.leaning(logits, seen, leanings, settings.leanings, turns)
         network, losses = distillation.fit(
             states, vocabulary, seen, logits, settings, schedule, job.device, random,
             part_of(job.progress, 0.7, 1),

@@ -12,6 +12,8 @@ from absa_core.storage.model_folder import TOKENIZER, TRANSFORMER
 from absa_core.training.stages.combine import PRAISE_SHIFT
 from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 
+TURNS_FILE = "turning-words.parquet"
+
 
 def fine_tune(
     job: Job,
@@ -33,6 +35,7 @@ def fine_tune(
     from absa_core.networks.export import export_transformer
     from absa_core.networks.primed import BiEncoder
     from absa_core.networks.students import TransformerStudent
+    from absa_core.storage.columns import write_columns
     from absa_core.teaching.contrasts import Contrasts
     from absa_core.teaching.shortlist import repeated
     from absa_core.teaching.supervision import supervision
@@ -56,6 +59,7 @@ def fine_tune(
     rows, steps = np.append(drawn, extra), schedule.min_epoch_steps * schedule.epochs
     schedule = replace(schedule, epochs=1, min_epoch_steps=steps, max_epoch_examples=len(rows))
     turns = Turns.of(wanted)
+    write_columns(job.out / TURNS_FILE, word=turns.words)
     wanted = turns.doubted(wanted, told | judged)
     contrasts = Contrasts.of(wanted, turns, settings.balance)
     with seeded(seed, job.threads) as random:
