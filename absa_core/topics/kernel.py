@@ -87,6 +87,7 @@ def contrast(
     change: Floats,
     table: Floats,
     rows: Ints,
+    steps: Floats,
     positives: int,
     count: int,
     rate: float,
@@ -95,7 +96,8 @@ def contrast(
 ) -> float:
     """Step `table[rows[:count]]`, the first `positives` towards `centre` and the rest away.
 
-    The centre's own step is added to `change`. Returns the loss.
+    The centre's own step is added to `change`, and `steps` is room to work in. Returns the loss.
+    In three loops no row waits for the one before it, so the processor overlaps them.
     """
     loss = 0.0
     for place in range(count):
@@ -103,15 +105,18 @@ def contrast(
         score = np.float32(0)
         for d in range(width):
             score += centre[d] * table[row, d]
-        cell = min(
-            max(int((score + np.float32(_LIMIT)) * np.float32(_GRID / _LIMIT / 2)), 0), _GRID - 1
-        )
+        steps[place] = score
+    for place in range(count):
+        point = (steps[place] + np.float32(_LIMIT)) * np.float32(_GRID / _LIMIT / 2)
+        cell = min(max(int(point), 0), _GRID - 1)
         if place < positives:
-            step = np.float32(rate) * _SIGMOID[_GRID - 1 - cell]
+            steps[place] = np.float32(rate) * _SIGMOID[_GRID - 1 - cell]
             loss += _SOFTPLUS[_GRID - 1 - cell]
         else:
-            step = np.float32(-rate * noise_weight) * _SIGMOID[cell]
+            steps[place] = np.float32(-rate * noise_weight) * _SIGMOID[cell]
             loss += noise_weight * _SOFTPLUS[cell]
+    for place in range(count):
+        row, step = np.uint64(rows[place]), steps[place]
         for d in range(width):
             value = table[row, d]
             change[d] += step * value
@@ -198,6 +203,7 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
             longest = max(longest, bounds[sentence + 1] - bounds[sentence])
         kept = np.empty(longest, np.int32)
         rows = np.empty(2 * goal.window + goal.negatives, np.int32)
+        steps = np.empty(len(rows) + 1, np.float32)
         others = np.empty(1 + goal.negatives, np.int32)
         centre, change = np.empty(width, np.float32), np.empty(width, np.float32)
         state, due = _advance(np.uint64(seed)), 0
@@ -232,11 +238,13 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
                 for d in range(width):
                     centre[d], change[d] = centres[word, d], 0
                 count = pairs + goal.negatives
-                local += contrast(centre, change, contexts, rows, pairs, count, rate, pairs, width)
+                local += contrast(
+                    centre, change, contexts, rows, steps, pairs, count, rate, pairs, width
+                )
                 if goal.document_weight > 0:
                     pull = rate * goal.document_weight
                     whole += contrast(
-                        centre, change, documents, others, 1, len(others), pull, 1.0, width
+                        centre, change, documents, others, steps, 1, len(others), pull, 1.0, width
                     )
                 for d in range(width):
                     centres[word, d] += change[d]
