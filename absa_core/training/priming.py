@@ -3,11 +3,13 @@
 import argparse
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from rich.progress import Progress as ProgressBar
+from rich.progress import TaskID
 from scipy.special import softmax
 from torch import Tensor
 
@@ -16,7 +18,7 @@ from absa_core.common.progress import Progress
 from absa_core.config import Schedule, resolve_runtime
 from absa_core.networks.primed import BiEncoder, Judge, Primed, describe
 from absa_core.records import Aspect
-from absa_core.teaching.primer import Domain, read_primer
+from absa_core.teaching.primer import read_primer
 from absa_core.teaching.supervision import Supervision, supervision
 from absa_core.text.corpus import Corpus
 from absa_core.text.rules import RICH_ENGLISH
@@ -24,8 +26,18 @@ from absa_core.text.sentences import split
 from absa_core.training.loop import epochs, seeded
 from absa_core.training.loss import opinion_loss
 
+_ZERO_SHOT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """`folders` are patterns for those of the primer."""
+
+    folders: tuple[str, ...]
+    epochs: int
+    rate: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +46,16 @@ class Priming:
     base: str
     layers: int
     rank: int
-    language: str
-    epochs: int
-    rate: float
+    lessons: tuple[Lesson, ...]
 
 
+_REVIEWS, _HARD = "en", "en/hard"
 PRIMINGS = {
-    "judge": Priming(Judge, "MoritzLaurer/deberta-v3-base-zeroshot-v2.0", 6, 16, "en", 1, 1e-3),
-    "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, "en", 4, 2e-3),
-    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, "*", 2, 1.5e-3),
+    "judge": Priming(
+        Judge, _ZERO_SHOT, 6, 16, (Lesson((_REVIEWS,), 1, 1e-3), Lesson((_HARD,), 1, 8e-4))
+    ),
+    "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, (Lesson((_REVIEWS, _HARD), 3, 2e-3),)),
+    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, (Lesson(("*",), 2, 1.5e-3),)),
 }
 BATCH = 12
 
@@ -57,24 +70,20 @@ def vary(aspect: Aspect, random: np.random.Generator) -> Aspect:
 
 
 def prime(
-    plan: Priming,
-    domains: Sequence[Domain],
-    device: str,
-    random: np.random.Generator,
-    tell: Progress,
-) -> tuple[Primed, list[float]]:
-    """Returns the network, and each epoch's loss."""
-    network = plan.network(plan.base, plan.layers, plan.rank).to(device)
-    network.transformer.in_bfloat16()
+    network: Primed, lesson: Lesson, device: str, random: np.random.Generator, tell: Progress
+) -> float:
+    """Returns the mean loss."""
+    domains = [domain for folder in lesson.folders for domain in read_primer(folder)]
+    network.to(device).transformer.in_bfloat16()
     parts = [supervision(it.labels, [aspect.name for aspect in it.aspects]) for it in domains]
     # A batch is of one domain, whose descriptions the bi-encoder then reads once.
     batches: list[tuple[int, Ints, Ints | None]] = []
     plain = None
-    if plan.network is Judge:
+    if isinstance(network, Judge):
         plain = BiEncoder(_SENTENCE_ENCODER, 1, 1)
         plain.to(device).transformer.in_bfloat16()
     for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
-        for _ in range(plan.epochs):
+        for _ in range(lesson.epochs):
             rows: Ints = np.arange(len(part))
             asked = None
             if plain:
@@ -95,8 +104,8 @@ def prime(
         return opinion_loss(logits, batch.about(np.tile(kept, (len(rows), 1))))
 
     steps = len(batches)
-    schedule = Schedule(batch_size=1, rate=plan.rate, min_epoch_steps=1, max_epoch_examples=steps)
-    return network, list(epochs(network, loss_of, steps, schedule, random, tell, clip=2.0))
+    schedule = Schedule(batch_size=1, rate=lesson.rate, min_epoch_steps=1, max_epoch_examples=steps)
+    return next(epochs(network, loss_of, steps, schedule, random, tell, clip=2.0))
 
 
 @torch.inference_mode()
@@ -131,16 +140,16 @@ def main() -> None:
     args = parser.parse_args()
     plan, (threads, device) = PRIMINGS[args.name], resolve_runtime(args.threads, "auto")
     with seeded(0, threads) as random, ProgressBar() as bar:
-        task = bar.add_task(args.name, total=1)
-        network, losses = prime(
-            plan,
-            read_primer(plan.language),
-            device,
-            random,
-            lambda it: bar.update(task, completed=it),
-        )
+        network = plan.network(plan.base, plan.layers, plan.rank)
+        for lesson in plan.lessons:
+            task = bar.add_task(", ".join(lesson.folders), total=1)
+            loss = prime(network, lesson, device, random, partial(_show, bar, task))
     network.write(args.file)
-    print(f"Wrote {args.file}. The mean loss was {losses[0]:.3f}.")
+    print(f"Wrote {args.file}. The last lesson's mean loss was {loss:.3f}.")
+
+
+def _show(bar: ProgressBar, task: TaskID, share: float) -> None:
+    bar.update(task, completed=share)
 
 
 if __name__ == "__main__":

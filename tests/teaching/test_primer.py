@@ -7,8 +7,9 @@ from absa_core.training.priming import PRIMINGS
 
 
 def test_every_label_names_an_aspect_of_its_domain_and_words_of_its_sentence():
-    domains = read_primer()
-    assert len(domains) > 90
+    folders = {it for plan in PRIMINGS.values() for each in plan.lessons for it in each.folders}
+    assert all(map(read_primer, folders))
+    domains = [domain for folder in folders for domain in read_primer(folder)]
     for domain in domains:
         rows = domain.labels.to_pylist()
         assert {it["aspect"] for it in rows} <= {UNLISTED, *(it.name for it in domain.aspects)}

@@ -21,14 +21,14 @@ _NO_SPAN = 0, 0
 
 @dataclass(frozen=True, slots=True)
 class Domain:
-    language: str
     name: str
     aspects: tuple[Aspect, ...]
     labels: pa.Table
 
 
-def read_primer(language: str = "*") -> list[Domain]:
-    return [_domain(path) for path in sorted(Path(__file__).parent.glob(f"{language}/*.txt"))]
+def read_primer(folder: str = "*") -> list[Domain]:
+    """`folder` is a pattern, such as a language's code."""
+    return [_domain(path) for path in sorted(Path(__file__).parent.glob(f"{folder}/*.txt"))]
 
 
 def primer_corpus(rules: TextRules) -> Corpus:
@@ -46,7 +46,7 @@ def _domain(path: Path) -> Domain:
             aspects.append(Aspect(header[1], tuple(header[2].split(", ")), header[3]))
         else:
             rows += _rows(line)
-    return Domain(path.parent.name, path.stem, tuple(aspects), label_table(rows))
+    return Domain(path.stem, tuple(aspects), label_table(rows))
 
 
 def _rows(line: str) -> Iterator[Row]:
