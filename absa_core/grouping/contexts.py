@@ -51,6 +51,7 @@ def checked(
     usual = between[np.triu_indices(count, 1)].mean().clip(max=MAX_WITHIN / 2)
     vague = coherence - usual < [_needed(it, space) for it in largest]
     vague &= np.bincount(clauses.owners) >= MIN_READ
+    vague |= [it.vague for it in largest]
     opposite, different = twins.apart(rows, largest, space, namers)
     between /= np.outer(coherence, coherence) ** EASE
     labels = linked(between, opposite | different | vague | vague[:, None], LIKENESS)

@@ -35,6 +35,9 @@ MIN_SETTLED = 0.05
 MIN_LEADING, MIN_DISTINCT = 0.5, 0.3
 """If no cluster has the first share of a sore subject's rows, those under the second are pooled."""
 
+NEAR_WORDING, MIN_SAYING = 0.25, 0.4
+"""Opinion words this like a name's are covered by it, and a name must cover this share of rows."""
+
 
 class Group(NamedTuple):
     """A group of bare verdicts has no `opinion` in its name, and a `scattered` one has its subject
@@ -71,17 +74,29 @@ def gather(
                 holds = [key in space.wordings[it].key for it in telling.opinions]
                 telling = telling.take(np.array(holds, bool))
                 pooled = telling.uses.sum() < MIN_LEADING * len(own)
+            pool = Group(aspect, places, phrases, subject, 0, scattered=True)
             if pooled:
-                gathered.append(Group(aspect, places, phrases, subject, 0, scattered=True))
+                gathered.append(pool)
             elif len(telling.uses):
-                name = namers[aspect].gathered(telling, 0 if is_fault else subject)
-                gathered.append(Group(aspect, places, phrases, *name))
+                opinion, target = namers[aspect].gathered(telling, 0 if is_fault else subject)
+                # "Rude manager" is false of a hundred remarks on managers, if two of them say so.
+                if is_fault or _saying(opinion, telling, space) >= MIN_SAYING * len(own):
+                    gathered.append(Group(aspect, places, phrases, opinion, target))
+                else:
+                    vague = bool(telling.uses.sum() < MIN_LEADING * len(own))
+                    gathered.append(pool._replace(vague=vague))
     moved = np.zeros(rows.index.to_numpy().max(initial=0) + 1, bool)
     for group in gathered:
         moved[group.places] = True
     left = (it._replace(places=it.places[~moved[it.places]]) for it in groups)
     gathered = [it._replace(gathered=True) for it in gathered]
     return [*gathered, *(it for it in left if len(it.places))]
+
+
+def _saying(opinion: int, phrases: Phrases, space: Space) -> int:
+    """How many of the phrases' uses have words like those of `opinion`."""
+    likeness = space.vectors[phrases.opinions] @ space.vectors[np.array([opinion])][0]
+    return int(phrases.uses[likeness >= NEAR_WORDING].sum())
 
 
 def _pieces(rows: pd.DataFrame, groups: Sequence[Group], space: Space) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from scipy import sparse
 from absa_core.common.arrays import Flags, Floats, Ints, unit
 from absa_core.grouping.clauses import means_by, members
 from absa_core.grouping.clusters import opposed
-from absa_core.grouping.gathering import MIN_LEADING, MIN_ON_SUBJECT, MIN_SIDE, Group
+from absa_core.grouping.gathering import MIN_LEADING, MIN_ON_SUBJECT, MIN_SIDE, NEAR_WORDING, Group
 from absa_core.grouping.names import (
     CANDIDATES,
     SAME_KIND,
@@ -29,9 +29,6 @@ ESTABLISHED_SENTENCES, ESTABLISHED_SHARE = 10, 0.02
 
 MIN_OF_ASPECT = 0.25
 """With a smaller share of its complaints in an aspect, a reason has none."""
-
-NEAR_WORDING = 0.25
-"""Opinion words this like a name's are covered by it."""
 
 SIZE_WEIGHT = 0.2
 """The power of a twin's size in the choice of a name."""

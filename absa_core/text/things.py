@@ -11,7 +11,7 @@ from absa_core.text.vocabulary import Vocabulary
 # Nouns that name no subject in any domain.
 _VAGUE = """time thing way bit kind sort day night week month year hour minute moment couple rest
 part end fact point reason star review people person friend wife husband best worst last next past
-top whole try half today little problem issue experience twenty thirty forty fifty hundred"""
+top whole try half today little problem issue experience min hr twenty thirty forty fifty hundred"""
 _MIN_NOUN_SHARE = 0.6
 
 

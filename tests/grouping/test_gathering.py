@@ -29,3 +29,12 @@ def test_two_aspects_that_one_clause_judges_both_keep_the_reason(either_way):
     said = {"The [checkout] was {slow}.": 5}
     found = counts_of(reviews_of(said, "speed") + reviews_of(said, "service"))
     assert found == {("speed", "slow checkout"): 5, ("service", "slow checkout"): 5}
+
+
+def test_a_name_does_not_put_a_few_reviewers_words_in_the_mouths_of_many(either_way):
+    remarks = {"The [manager] was {rude}.": 3, "The [manager] was {awful}.": 14}
+    reviews = reviews_of(remarks | {"The [soup] was {cold}.": 4}, "service")
+    praise = {"The [waiter] was {lovely}, and so was the view.": 60}
+    reasons = summarize(table_of(reviews + reviews_of(praise, "service", "positive"))).reasons
+    found = reasons[reasons["sentiment"] == "negative"][["reason", "reviews", "vague"]]
+    assert found.to_numpy().tolist() == [["cold soup", 4, False], ["manager problems", 17, True]]
