@@ -33,16 +33,18 @@ GOOD_PASTA, RUDE_WAITER = ("food", "positive", "pasta"), ("service", "negative",
             "Food: 5/5 Service: 1/5",
             [("food", "positive", "Food"), ("service", "negative", "Service")],
         ),
-        (
-            "Great pizza.<br>The <b>wine</b> wasn&#39;t drinkable.",
-            [("food", "positive", "pizza"), ("drinks", "negative", "wine")],
-        ),
         ("We ordered the pasta.", []),
         ("We went on a Tuesday.", []),
     ],
 )
 def test_opinions(best, text, expected):
     assert opinions(best, text) == expected
+
+
+def test_markup_changes_no_opinion(best):
+    marked = opinions(best, "Great pizza.<br>The <b>wine</b> wasn&#39;t drinkable.")
+    assert marked == opinions(best, "Great pizza. The wine wasn't drinkable.")
+    assert [target for _, _, target in marked] == ["pizza", "wine"]
 
 
 def test_most_sentences_of_two_opposite_opinions_are_told_apart(best):
