@@ -10,6 +10,7 @@ def test_every_label_names_an_aspect_of_its_domain_and_words_of_its_sentence():
     folders = {it for plan in PRIMINGS.values() for each in plan.lessons for it in each.folders}
     assert all(map(read_primer, folders))
     domains = [domain for folder in folders for domain in read_primer(folder)]
+    assert len(read_primer()) > 90
     for domain in domains:
         rows = domain.labels.to_pylist()
         assert {it["aspect"] for it in rows} <= {UNLISTED, *(it.name for it in domain.aspects)}
