@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import softmax
 
 from absa_core.common.arrays import Floats, Ragged
 from absa_core.common.linear import ridge
@@ -60,6 +61,20 @@ def corrected(lexicon: Lexicon, words: Ragged, labels: SoftLabels) -> Lexicon:
     votes = _LEXICON_VOTES * known.classes + holders @ labels.with_none()[:, :-1]
     presence = known.presence * votes.sum(1) / (_LEXICON_VOTES + holders.sum(1))
     return replace(lexicon, aspects=SoftLabels(_shares(votes), presence))
+
+
+def swayed(logits: Floats, words: Ragged, before: Lexicon, after: Lexicon) -> Floats:
+    """Sentences' aspect logits, moved toward their words' as far as the labels moved those.
+
+    Otherwise the corpus's own sentences would go on teaching what the labels correct.
+    """
+    old, new = (
+        words.reduce(np.add, it.aspects.with_none()[words.values, :-1]) for it in (before, after)
+    )
+    gained = (new - old).clip(min=0) / old.sum(1, keepdims=True).clip(min=1)
+    kept = (1 - gained.sum(1, keepdims=True)).clip(min=0)
+    moved: Floats = np.log(kept * softmax(logits, axis=1) + gained + 1e-9)
+    return moved
 
 
 @dataclass(frozen=True, slots=True)

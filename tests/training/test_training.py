@@ -131,7 +131,8 @@ def test_the_users_labels_overrule_the_seeds(paper, tmp_path):
         file.write_text("\n".join(map(json.dumps, rows)))
 
     def answers(model):
-        aspect = model.classify(["The coffee was great."])["aspect"][0].as_py()
+        said = model.classify(["The coffee was great.", "The coffee was bad."])
+        (aspect,) = set(said["aspect"].to_pylist())
         assert opinions(model, "The coffee was bad.") == [(aspect, "negative", "coffee")]
         return aspect, *model.predict_targets(["The staff was slow."], [4], [9])
 

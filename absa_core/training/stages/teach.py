@@ -28,7 +28,7 @@ def teach(
     from absa_core.teaching.teacher import Teacher, TeacherInput
     from absa_core.teaching.templates import fill_templates
     from absa_core.teaching.topic_teacher import TopicTeacher
-    from absa_core.teaching.user_labels import LabelTeacher, as_soft_labels, corrected
+    from absa_core.teaching.user_labels import LabelTeacher, as_soft_labels, corrected, swayed
     from absa_core.teaching.word_vectors import student_vectors
     from absa_core.text.corpus import Corpus
     from absa_core.text.rules import TextRules
@@ -48,7 +48,7 @@ def teach(
     neutral = (
         " ".join(words_of(word, rules.version)) for word in seeds.sentiments.get("neutral", ())
     )
-    lexicon = build_lexicon(topics, vectors, words, prior, vocabulary.look_up(neutral))
+    lexicon = seeded = build_lexicon(topics, vectors, words, prior, vocabulary.look_up(neutral))
     own = None
     if labels:
         texts = read_labelled(labels, part="teach").texts
@@ -60,8 +60,11 @@ def teach(
         lexicon = corrected(lexicon, theirs, own.aspects)
 
     aspects, polarity = ensemble.mean_logits(teachers, shown)
+    aspects, picked = aspects + prior, words.take(chosen)
+    if own:
+        aspects = swayed(aspects, picked, seeded, lexicon)
     about, sentiment = ensemble.pseudo_labels_from(
-        shown.terms.take(chosen), words.take(chosen), aspects + prior, polarity, lexicon
+        shown.terms.take(chosen), picked, aspects, polarity, lexicon
     )
 
     warnings = ensemble.rare_classes(about, list(seeds.aspects))
