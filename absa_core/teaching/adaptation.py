@@ -28,7 +28,9 @@ def adapted(
     features = np.column_stack([np.full(len(meaning), settings.label_offset), meaning])
     shared = np.dstack([settings.label_trust * teachers, np.ones(teachers.shape[:2])])
     presence = logits.presence.copy()
-    presence[:, :-1] += _presence(presence[:, :-1], features, shared, told)
+    # The shift and the sharpness are for the students' sake. Labels would take them for errors.
+    plain = presence[:, :-1] / settings.sharpness - settings.shift
+    presence[:, :-1] += settings.sharpness * _presence(plain, features, shared, told)
     return Pooled(presence, logits.sentiments + _sentiments(logits, features, told)[:, None])
 
 

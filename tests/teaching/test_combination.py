@@ -86,6 +86,17 @@ def test_corrections_mend_their_kind_and_leave_other_kinds():
     assert (mended.sentiments[20:, 0].argmax(1) == 2).all()
 
 
+def test_labels_that_bear_the_teachers_out_move_no_aspect():
+    # The teachers give the first aspect a chance of a quarter, and the second of three quarters.
+    settings, texts = CombineSettings(), [str(it) for it in range(200)]
+    plain = np.log([1 / 3, 3, 9])
+    presence = np.tile(settings.sharpness * (plain + settings.shift), (200, 1))
+    told = label_table(opinion_row(it, ASPECTS[int(it) % 4 > 0], "positive") for it in texts)
+    believed, truth = Pooled(presence, np.zeros((200, 3, 3))), View.of(told, texts, ASPECTS)
+    kept = adapted(believed, np.zeros((200, 2, 3)), np.ones((200, 16)), truth, settings)
+    assert kept.presence == pytest.approx(presence, abs=1e-3)
+
+
 def test_the_shortlist_favours_a_rare_aspect():
     presence = np.eye(2)[(np.arange(2000) < 40).astype(int)] * 0.99
     assert (balanced(presence, 200, 0.75) < 40).sum() > 20
