@@ -1,27 +1,20 @@
-"""The stored students, run by ONNX Runtime. A call uses one core, and many may run at once."""
+"""The stored students, run by ONNX Runtime."""
 
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 
 from absa_core.common.arrays import Floats, Ragged, same_length_batches
 from absa_core.common.outputs import Pooled
+from absa_core.networks.sessions import open_session
 from absa_core.text.corpus import Corpus
 from absa_core.text.subwords import Subwords
 from absa_core.text.vocabulary import UNKNOWN
 
-onnxruntime.disable_telemetry_events()
-
 
 class _Session:
     def __init__(self, graph: bytes, batch_tokens: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # A plan of memory is kept for each shape of input, and ours have thousands of shapes.
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = open_session(graph)
         self._widths = {it.name: it.shape[-1] for it in self._session.get_outputs()}
         self._batch_tokens = batch_tokens
 

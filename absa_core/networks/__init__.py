@@ -1,1 +1,1 @@
-"""The torch networks: the sentence CNN, the tagger and the co-attention network."""
+"""The networks: in torch for training, and as ONNX graphs for scoring."""

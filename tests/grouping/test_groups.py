@@ -159,4 +159,7 @@ def test_the_encoder_agrees_with_transformers(with_encoder):
     tokens, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
     states = [model(**tokens(it, return_tensors="pt")).last_hidden_state[0] for it in texts]
     theirs = unit(np.stack([it.mean(0).detach().numpy() for it in states]))
-    np.testing.assert_allclose(encoder.SentenceEncoder(folder).encode(texts), theirs, atol=2e-3)
+    ours = encoder.SentenceEncoder(folder)
+    # Ours multiplies in int8. A text's vector is still its own, whatever is read beside it.
+    assert ((ours.encode(texts) * theirs).sum(1) > 0.99).all()
+    np.testing.assert_allclose(ours.encode(texts)[:1], ours.encode(texts[:1]), atol=1e-6)
