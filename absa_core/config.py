@@ -130,6 +130,9 @@ class CalibrationSettings:
     prior_opinions: Size = 5
     half_labels: Size = 100
     """With so many labelled sentences, the shifts count half."""
+    lift: Weight = 4.0
+    """The weight of how far the judge's F1 on the user's labels falls short of the usual."""
+    usual_f1: Share = 0.7
 
 
 @dataclass(frozen=True, config=_STRICT)

@@ -77,14 +77,15 @@ def package(
 def _shifts(combined: Path, aspects: list[str], settings: Settings) -> list[float]:
     import pyarrow.parquet as pq
 
-    from absa_core.teaching.calibration import aspect_shifts
+    from absa_core.teaching.calibration import aspect_shifts, lift
     from absa_core.teaching.table import LABELS_FILE
 
     labels, judged, told = (
         pq.read_table(combined / it) for it in (LABELS_FILE, JUDGED_FILE, TOLD_FILE)
     )
     count = len(told["sentence"].unique())
-    return list(map(float, aspect_shifts(labels, judged, count, aspects, settings.calibration)))
+    shifts = aspect_shifts(labels, judged, count, aspects, settings.calibration)
+    return list(map(float, shifts + lift(judged, told, aspects, settings.calibration)))
 
 
 def _metrics(stages: Mapping[str, Path]) -> dict[str, float]:
