@@ -103,7 +103,8 @@ def group_opinions(
             complaints = pd.concat(credible)
             groups = gather(complaints, groups, space, namers)
             groups = checked(complaints, groups, space, namers, reader) if reader else groups
-        for group in groups:
+        # Groups of one name are one reason, which the largest describes.
+        for group in sorted(groups, key=lambda it: -len(it.places)):
             name = _name(group, space, namers[group.aspect], main.verdicts.get(sentiment, ""))
             reason = names.get((group.aspect, group.opinion, group.target), name.reason)
             key = group.aspect, sentiment, reason

@@ -101,6 +101,15 @@ def test_names_keep_the_order_and_spelling_of_the_customers(no_encoder):
     ]
 
 
+def test_a_vague_reason_stays_so_when_a_few_spell_its_name_out(either_way):
+    counts = {"The [coffee] was {awful}.": 20, "Such {bad coffee}.": 4, "{Stale} [bread].": 3}
+    reasons = summarize(table_of(reviews_of(counts))).reasons
+    assert reasons[["reason", "reviews", "vague"]].to_numpy().tolist() == [
+        ["stale bread", 3, False],
+        ["bad coffee", 24, True],
+    ]
+
+
 def test_vague_complaints_come_last_and_words_of_praise_are_no_complaint(either_way):
     counts = {
         "The [coffee] was {awful}.": 9,
