@@ -37,8 +37,8 @@ def lift(
 ) -> float:
     """What to add to every aspect's logit, by how hard the labels in `told` show the domain to be.
 
-    F1 is highest if all is said whose chance is over half of that F1 (Lipton et al. 2014). Labels
-    make the scores true chances, so the best threshold is lower in a hard domain than in an easy.
+    F1 is highest if all is said whose chance is over half of that F1. Labels make the scores
+    true chances, so the best threshold is lower in a hard domain than in an easy one.
     """
     texts = told["sentence"].unique().to_pylist()
     judge, truth = (View.of(it, texts, aspects) for it in (judged, told))
