@@ -2,6 +2,7 @@
 
 Arrow reads past a stray quote without a word, so a block goes to it only once its quotes are
 shown to be in order. Any other block is left to `csv_rows`, which gives the same rows, slowly.
+The quotes are checked in NumPy, since a regular expression takes up to twice the time.
 """
 
 import numpy as np

@@ -20,15 +20,6 @@ SUBSTANTIAL_CHARS = 30
 """Two people do write the same shorter text, such as "Very good value for money"."""
 
 
-def duplicate_key(text: str | None) -> str | None:
-    """What a text shares with its repeats; None if it is too short to have any."""
-    return _plain(text.strip()) if text and len(text.strip()) >= SUBSTANTIAL_CHARS else None
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
 def hash_texts(texts: pa.Array) -> Hashes:
     """Equal for texts that differ only in their line ends, outer space or form of accents."""
     texts = pc.utf8_trim_whitespace(texts).fill_null("")
@@ -42,7 +33,8 @@ def hash_texts(texts: pa.Array) -> Hashes:
             places = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(octet))
             unusual.update(np.searchsorted(np.cumsum(pc.binary_length(texts)), places, "right"))
     for row in unusual:
-        hashes[row] = xxh3_64_intdigest(_plain(encoded[row].decode()).encode())
+        text = encoded[row].decode().replace("\r\n", "\n").replace("\r", "\n")
+        hashes[row] = xxh3_64_intdigest(unicodedata.normalize("NFC", text).encode())
     return hashes
 
 
