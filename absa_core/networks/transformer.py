@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from absa_core.common.arrays import Ragged
 from absa_core.common.tensors import to_device_of
 from absa_core.errors import InputError
-from absa_core.networks.precision import has_bfloat16
+from absa_core.networks.precision import Int8Linear, has_bfloat16, has_int8
 
 Weights = dict[str, Tensor]
 
@@ -160,6 +160,15 @@ class Transformer(nn.Module):
                 if isinstance(module, AdaptedLinear):
                     module.base.bfloat16()
             self.rounded = True
+
+    def for_reading(self) -> None:
+        """Multiply in the fastest number format that keeps the answers. It can learn no more."""
+        self.in_bfloat16()
+        if not self.rounded and has_int8(self.positions.device.type):
+            for layer in self.layers:
+                # `narrow` reads a few huge activations, which int8 cannot hold.
+                for module in (layer.qkv, layer.mix, layer.widen):
+                    module.base = Int8Linear(module.linear)
 
     def forward(self, pieces: Ragged) -> Tensor:
         """A state for each piece. No row is empty, or longer than `MAX_PIECES`."""

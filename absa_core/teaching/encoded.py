@@ -111,9 +111,10 @@ def read_by_encoders(
     corpus, kept, aspects = corpus.take(filled), [distinct[it] for it in filled], seeds.described()
     with torch_threads(job.threads):
         network = BiEncoder.read(str(encoders.primed.file), job.device, str(encoders.primed.base))
-        network.transformer.in_bfloat16()
+        network.transformer.for_reading()
         logits, vectors = encode(network, corpus, aspects, part_of(job.progress, 0, 0.35))
         network = BiEncoder.unprimed(str(encoders.plain), job.device)
+        network.transformer.for_reading()
         near, nearest, meanings = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
     # By the default weights, so that a change to them does not make the judge read again.
     own = Pooled.of(logits, corpus.sentences).presence[:, :-1]

@@ -1,6 +1,5 @@
 """The bi-encoder and the judge as teachers: raw sentences and aspects in, a label table out."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -69,23 +68,6 @@ def judge_logits(
         logits[places, column], logits[places, column + count] = found[:, outputs.SHARED :].T
     logits[:, : outputs.SHARED] /= asked.sum(1)[corpus.sentences.owners, None]
     return logits
-
-
-def in_int8(judge: Judge) -> Judge:
-    """Quantise the judge in place, on a CPU that can."""
-    if judge.verdict.device.type != "cpu" or torch.backends.quantized.engine == "none":
-        return judge
-    with warnings.catch_warnings(action="ignore"):  # torch.ao announces a future move
-        from torch.ao import quantization
-
-        # A layer that narrows reads a few huge activations, which int8 cannot hold.
-        layers = {
-            name: quantization.per_channel_dynamic_qconfig
-            for name, layer in judge.transformer.named_modules()
-            if isinstance(layer, nn.Linear) and layer.in_features <= layer.out_features
-        }
-        quantization.quantize_dynamic(judge.transformer, layers, inplace=True)
-    return judge
 
 
 def as_labels(

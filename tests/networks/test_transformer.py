@@ -7,13 +7,17 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from absa_core.common.arrays import Ragged
+from absa_core.common.outputs import Pooled
 from absa_core.config import CnnSettings, StudentSettings
 from absa_core.inference.runtime import CnnRuntime, TransformerRuntime
 from absa_core.networks.export import export_cnn, export_transformer
-from absa_core.networks.primed import BiEncoder
+from absa_core.networks.precision import Int8Linear
+from absa_core.networks.primed import BiEncoder, Judge
 from absa_core.networks.students import TransformerStudent, WordCNN
 from absa_core.networks.transformer import Transformer
 from absa_core.records import Aspect
+from absa_core.teaching.primed_teachers import judge_logits
+from absa_core.teaching.primer import read_primer
 from absa_core.text.sentences import split
 
 SIZES = {
@@ -96,3 +100,28 @@ def test_the_cnns_graph_gives_its_logits():
     expected = torch.cat([network(torch.tensor([row]))[0] for row in rows]).numpy()
     found = CnnRuntime(export_cnn(network)).logits(Ragged.of([[], *rows]))
     assert found == pytest.approx(expected, abs=1e-5)
+
+
+@torch.no_grad()
+def test_int8_keeps_a_quiet_token_beside_a_loud_one():
+    torch.manual_seed(0)
+    exact, states = torch.nn.Linear(64, 32), torch.randn(3, 64) * torch.tensor([[1], [300], [0]])
+    errors = (Int8Linear(exact)(states) - exact(states)).abs().mean(1)
+    assert errors[0] < 0.02
+    assert errors[2] == 0
+
+
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_the_judge_says_the_same_in_its_fast_number_formats(monkeypatch, bfloat16):
+    monkeypatch.setattr("absa_core.networks.transformer.has_bfloat16", lambda device: bfloat16)
+    domain, judge = read_primer("en")[0], Judge.read("judge", "cpu")
+    texts = domain.labels["sentence"].unique().to_pylist()[:12]
+    corpus, asked = split(texts, whole=True), np.ones((len(texts), 2), bool)
+
+    def verdicts():
+        logits = judge_logits(judge, texts, corpus, domain.aspects[:2], asked)
+        return Pooled.of(logits, corpus.sentences).presence
+
+    exact = verdicts()
+    judge.transformer.for_reading()
+    assert 0 < np.abs(verdicts() - exact).mean() < 0.5

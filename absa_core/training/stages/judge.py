@@ -93,9 +93,10 @@ def judge_shard(
 @lru_cache(maxsize=1)
 def _loaded(adapter: Adapter, device: str) -> "Judge":
     from absa_core.networks.primed import Judge
-    from absa_core.teaching.primed_teachers import in_int8
 
-    return in_int8(Judge.read(str(adapter.file), device, str(adapter.base)))
+    network = Judge.read(str(adapter.file), device, str(adapter.base))
+    network.transformer.for_reading()
+    return network
 
 
 def read_labels(
