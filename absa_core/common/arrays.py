@@ -1,5 +1,10 @@
-"""Array types, and rows of unequal length kept in one flat array."""
+"""Array types, and rows of unequal length kept in one flat array.
 
+Scoring one review makes a few hundred calls on tiny arrays. So the code on that path calls ufuncs
+and array methods, and not wrappers such as `np.diff` and `np.roll` that cost ten times as much.
+"""
+
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,28 +19,38 @@ Flags = NDArray[np.bool_]
 
 
 def bounds_of(lengths: Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, dtype=np.int64, out=bounds[1:])
+    return bounds
 
 
 def ranges(starts: Ints, ends: Ints) -> Ints:
     """Return every `range(start, end)`, one after another."""
-    bounds = bounds_of(ends - starts)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], ends - starts)
+    lengths = ends - starts
+    places: Ints = (ends - np.add.accumulate(lengths, dtype=np.int64)).repeat(lengths)
+    places += np.arange(len(places))
+    return places
 
 
 def same_length_batches(lengths: Ints, tokens: int) -> list[Ints]:
     """Batches of about `tokens` tokens whose rows are equally long. Empty rows are left out."""
-    order = np.argsort(lengths, kind="stable")
-    order = order[lengths[order] > 0]
-    groups = np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1) if len(order) else []
-    sizes = (max(1, tokens // int(lengths[group[0]])) for group in groups)
-    return [
-        batch
-        for group, size in zip(groups, sizes, strict=True)
-        for batch in (
-            np.array_split(group, -(-len(group) // size)) if len(group) > size else [group]
-        )
-    ]
+    order = lengths.argsort(kind="stable")
+    ranked = lengths[order].tolist()
+    batches: list[Ints] = []
+    start = bisect_right(ranked, 0)
+    while start < len(ranked):
+        end = bisect_right(ranked, ranked[start])
+        count = -(-(end - start) // max(1, tokens // ranked[start]))
+        batches += np.array_split(order[start:end], count) if count > 1 else [order[start:end]]
+        start = end
+    return batches
+
+
+def softmax(logits: Floats) -> Floats:
+    """Along the last axis."""
+    powers: Floats = np.exp(logits - np.maximum.reduce(logits, -1, keepdims=True))
+    powers /= np.add.reduce(powers, -1, keepdims=True)
+    return powers
 
 
 def leads(scores: Floats) -> Floats:
@@ -81,12 +96,12 @@ class Ragged:
 
     @property
     def lengths(self) -> Ints:
-        return np.diff(self.bounds)
+        return self.bounds[1:] - self.bounds[:-1]
 
     @property
     def owners(self) -> Ints:
         """The row of each value."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+        return np.arange(len(self), dtype=np.int32).repeat(self.lengths)
 
     def positions(self, rows: Ints) -> Ints:
         return ranges(self.bounds[rows], self.bounds[rows + 1])
@@ -119,7 +134,11 @@ class Ragged:
 
     def reduce(self, operation: np.ufunc, per_value: NDArray[Any]) -> NDArray[Any]:
         """Fold one entry a value into one a row; an empty row gives zero."""
-        filled = self.lengths > 0
+        lengths = self.lengths
+        if np.count_nonzero(lengths) == len(lengths):
+            folded = operation.reduceat(per_value, self.bounds[:-1])
+            return np.ascontiguousarray(folded, per_value.dtype)
+        filled = lengths > 0
         result = np.zeros((len(self), *per_value.shape[1:]), per_value.dtype)
         result[filled] = operation.reduceat(per_value, self.bounds[:-1][filled])
         return result

@@ -16,9 +16,9 @@ The pooling has no parameters, so one loss and one decoder serve all of the netw
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
-from absa_core.common.arrays import Floats, Ragged
+from absa_core.common.arrays import Floats, Ragged, softmax
 
 TARGET, OPINION, JUDGES, SENTIMENT, SHARED = 0, 1, 2, slice(3, 6), 6
 PEAK_WEIGHT = 0.5
@@ -46,16 +46,18 @@ class Pooled:
 
     @classmethod
     def of(cls, words: Floats, sentences: Ragged) -> "Pooled":
-        width, owners = words.shape[1], sentences.owners
-        linked = np.column_stack([words[:, links(width)], words[:, OPINION]])
-        means = np.column_stack([words[:, topics(width)], words[:, JUDGES]])
-        means = sentences.reduce(np.add, means) / sentences.lengths.clip(min=1)[:, None]
+        width, lengths = words.shape[1], sentences.lengths
+        linked = np.concatenate([words[:, links(width)], words[:, OPINION, None]], 1)
+        means = np.concatenate([words[:, topics(width)], words[:, JUDGES, None]], 1)
+        means = sentences.reduce(np.add, means) / np.maximum(lengths, 1)[:, None]
         presence = means + PEAK_WEIGHT * sentences.reduce(np.maximum, linked)
         # An aspect takes the sentiment of the words that both judge and belong to it.
-        weights = expit(linked) * expit(words[:, OPINION, None]) + 1e-6
-        weights /= sentences.reduce(np.add, weights)[owners]
-        sentiments = sentences.reduce(np.add, weights[:, :, None] * words[:, None, SENTIMENT])
-        return cls(presence.astype(np.float32), sentiments)
+        chances = expit(linked)
+        weights = chances * chances[:, -1:] + 1e-6
+        weights /= sentences.reduce(np.add, weights).repeat(lengths, 0)
+        # Column by column, the product and its sum take half the time.
+        weighted = np.multiply(weights[:, :, None], words[:, None, SENTIMENT], order="F")
+        return cls(presence.astype(np.float32), sentences.reduce(np.add, weighted))
 
     def probabilities(self) -> tuple[Floats, Floats]:
-        return expit(self.presence), softmax(self.sentiments, axis=2)
+        return expit(self.presence), softmax(self.sentiments)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, fields
 
 import numpy as np
-from scipy.special import log_expit, softmax
+from scipy.special import expit, log_expit
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Flags, Floats, Ints, Ragged, ranges
+from absa_core.common.arrays import Flags, Floats, Ints, bounds_of, ranges, softmax
 from absa_core.config import DecodeSettings
 from absa_core.text.corpus import Corpus
-from absa_core.text.spans import Spans, runs
+from absa_core.text.spans import runs
 
 _QUESTION_MARKS = frozenset("?¿؟")
 
@@ -32,7 +32,8 @@ class Opinions:
         return len(self.sentences)
 
     def take(self, rows: Ints | Flags) -> "Opinions":
-        return Opinions(*(getattr(self, it.name)[rows] for it in fields(self)))
+        rows = rows.nonzero()[0] if rows.dtype == bool else rows
+        return Opinions(*[getattr(self, name).take(rows, 0) for name in self.__slots__])
 
     @classmethod
     def join(cls, *parts: "Opinions") -> "Opinions":
@@ -41,27 +42,30 @@ class Opinions:
 
 @dataclass(frozen=True, slots=True)
 class _Runs:
-    """Unbroken runs of tagged words, with the mean of their logits."""
+    """Unbroken runs of tagged words, with the mean of their logits.
 
-    spans: Spans
+    `places` are their starts and ends, with a last row, for the run -1, that is empty.
+    """
+
+    sentences: Ints
+    places: Ints
     links: Floats
     sentiments: Floats
 
     @classmethod
     def of(cls, logits: Floats, corpus: Corpus, tagged: Flags, most: int) -> "_Runs":
-        # A run never takes half of a compound.
-        compounds = np.cumsum(~corpus.hyphenated)
-        spans = runs(corpus.sentences, np.bincount(compounds, tagged)[compounds] > 0)
-        spans = Spans(spans.sentences, spans.starts, np.minimum(spans.ends, spans.starts + most))
-        words = corpus.sentences.cut(spans.starts, spans.ends)
-        means = words.reduce(np.add, logits[ranges(spans.starts, spans.ends)])
-        means /= words.lengths[:, None]
-        return cls(spans, means[:, outputs.links(logits.shape[1])], means[:, outputs.SENTIMENT])
-
-    @property
-    def places(self) -> Ints:
-        """With a last row, for the run -1, that is empty."""
-        return np.pad(np.column_stack([self.spans.starts, self.spans.ends]), ((0, 1), (0, 0)))
+        if np.count_nonzero(corpus.hyphenated):
+            # A run never takes half of a compound.
+            compounds = (~corpus.hyphenated).cumsum()
+            tagged = np.bincount(compounds, tagged)[compounds] > 0
+        spans = runs(corpus.sentences, tagged)
+        starts, ends = spans.starts, np.minimum(spans.ends, spans.starts + most)
+        places, lengths = np.zeros((len(starts) + 1, 2), np.int64), ends - starts
+        places[:-1, 0], places[:-1, 1] = starts, ends
+        means = np.add.reduceat(logits.take(ranges(starts, ends), 0), bounds_of(lengths)[:-1])
+        means /= lengths.astype(means.dtype)[:, None]
+        links = means[:, outputs.links(logits.shape[1])]
+        return cls(spans.sentences, places, links, means[:, outputs.SENTIMENT])
 
 
 def decode(
@@ -80,64 +84,98 @@ def decode(
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
     pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts
-    pooled.presence[corpus.holding(_QUESTION_MARKS), :-1] += settings.question_shift
-    (scores, tones), listed = pooled.probabilities(), pooled.presence.shape[1] - 1
+    if not _QUESTION_MARKS.isdisjoint(corpus.words):
+        pooled.presence[corpus.holding(_QUESTION_MARKS), :-1] += settings.question_shift
+    scores = expit(pooled.presence)
     present = scores > settings.min_aspect_score
-    judges = (scores[:, -1] > 0.5) & (scores[:, -1] * tones[:, -1].max(1) > settings.min_tone_score)
-    present[:, -1] = exhaustive | (judges & ~present[:, :-1].any(1))
+    present[:, -1] = exhaustive or _only_a_tone(pooled, scores, present, settings)
 
     judging = logits[:, outputs.OPINION]
-    peaks = judging == corpus.sentences.reduce(np.maximum, judging)[corpus.sentences.owners]
-    tagged = (judging > settings.min_word_logit) | (peaks & (not exhaustive))
+    tagged = judging > settings.min_word_logit
+    if not exhaustive:
+        peaks = corpus.sentences.reduce(np.maximum, judging)
+        tagged |= judging == peaks.repeat(corpus.sentences.lengths)
     words = _Runs.of(logits, corpus, tagged, settings.max_opinion_words)
     tagged = logits[:, outputs.TARGET] > settings.min_word_logit
     targets = _Runs.of(logits, corpus, _with_a_word(corpus, tagged), len(logits))
 
-    best = targets.links == targets.links.max(1, keepdims=True)
-    belongs = (targets.links > 0) | (best & (targets.links > settings.min_link_logit))
-    belongs &= present[targets.spans.sentences, :-1]
-    target, aspects = np.nonzero(np.column_stack([belongs, exhaustive & ~belongs.any(1)]))
-    sentences = targets.spans.sentences[target]
-    mentions = np.zeros(present.shape, np.int64)
-    np.add.at(mentions, (sentences, aspects), 1)
-    implicit = np.nonzero(present & (mentions == 0))
-    target = np.append(target, np.full(len(implicit[0]), -1))
-    sentences, aspects = np.append(sentences, implicit[0]), np.append(aspects, implicit[1])
-
-    # Where one aspect has several targets, each may be judged in its own way.
+    target, sentences, aspects, several = _mentions(targets, present, settings, exhaustive)
     sentiments = pooled.sentiments[sentences, aspects]
-    several = np.flatnonzero(mentions[sentences, aspects] > 1)
-    own = targets.sentiments[target[several]]
-    sentiments[several] += settings.target_sentiment_weight * (own - sentiments[several])
+    if len(several):
+        # Where one aspect has several targets, each may be judged in its own way.
+        own = targets.sentiments[target[several]]
+        sentiments[several] += settings.target_sentiment_weight * (own - sentiments[several])
     sentiments[:, 2] += 0 if exhaustive else settings.neutral_bias
-    sentiments = softmax(sentiments, axis=1)
+    sentiments = softmax(sentiments)
 
-    places = targets.places[target]
-    word = _opinion_words(words, sentences, aspects, sentiments, places, len(corpus), settings)
+    places = targets.places.take(target, 0)
+    word = _opinion_words(words, sentences, aspects, sentiments, places, settings)
     found = Opinions(
-        sentences, aspects, scores[sentences, aspects], sentiments, places, words.places[word]
+        sentences,
+        aspects,
+        scores[sentences, aspects],
+        sentiments,
+        places,
+        words.places.take(word, 0),
     )
     if exhaustive:
-        rest = np.setdiff1d(np.arange(len(words.spans)), word)
-        where = words.spans.sentences[rest]
-        said, none = softmax(words.sentiments[rest], axis=1), np.zeros((len(rest), 2), np.int64)
-        unlisted = np.full(len(rest), listed)
+        rest = np.setdiff1d(np.arange(len(words.sentences)), word)
+        where = words.sentences[rest]
+        said, none = softmax(words.sentiments[rest]), np.zeros((len(rest), 2), np.int64)
+        unlisted = np.full(len(rest), scores.shape[1] - 1)
         found = Opinions.join(
             found, Opinions(where, unlisted, scores[where, -1], said, none, words.places[rest])
         )
-    first = np.where(found.targets[:, 1] > 0, found.targets[:, 0], found.words[:, 0])
+    first = np.where(found.targets[:, 1], found.targets[:, 0], found.words[:, 0])
     return found.take(np.lexsort((found.aspects, first, found.sentences)))
+
+
+def _only_a_tone(
+    pooled: outputs.Pooled, scores: Floats, present: Flags, settings: DecodeSettings
+) -> Flags:
+    """Flag the sentences that judge something, but none of the listed aspects."""
+    flags: Flags = (scores[:, -1] > 0.5) & ~np.logical_or.reduce(present[:, :-1], 1)
+    if np.count_nonzero(flags):
+        tones = np.maximum.reduce(softmax(pooled.sentiments[:, -1]), 1)
+        flags &= scores[:, -1] * tones > settings.min_tone_score
+    return flags
 
 
 def _with_a_word(corpus: Corpus, tagged: Flags) -> Flags:
     """Without the runs that are only emoji or punctuation."""
-    places = np.flatnonzero(tagged)
-    distinct, numbers = np.unique(corpus.sentences.values[places], return_inverse=True)
-    spelt = np.array([corpus.words[it][0].isalnum() for it in distinct], bool)[numbers]
+    (places,) = tagged.nonzero()
+    spelt = [corpus.words[it][0].isalnum() for it in corpus.sentences.values[places].tolist()]
+    if all(spelt):
+        return tagged
     run = np.cumsum(np.diff(places + corpus.sentences.owners[places], prepend=-2) > 1)
     kept = np.zeros_like(tagged)
     kept[places] = np.bincount(run, spelt)[run] > 0
     return kept
+
+
+def _mentions(
+    targets: _Runs, present: Flags, settings: DecodeSettings, exhaustive: bool
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """Each opinion's target or -1, its sentence and its aspect.
+
+    Last come the rows of the opinions whose sentence has several targets for that aspect.
+    """
+    best = targets.links == np.maximum.reduce(targets.links, 1, keepdims=True)
+    belongs = (targets.links > 0) | (best & (targets.links > settings.min_link_logit))
+    belongs &= present.take(targets.sentences, 0)[:, :-1]
+    if exhaustive:
+        belongs = np.column_stack([belongs, ~belongs.any(1)])
+    target, aspects = belongs.nonzero()
+    # A cell is a sentence and an aspect, as a place in the flattened `present`.
+    cells = targets.sentences[target] * present.shape[1] + aspects
+    mentions = np.bincount(cells, minlength=present.size)
+    (several,) = (mentions[cells] > 1).nonzero()
+    (implicit,) = (present.ravel() & (mentions == 0)).nonzero()
+    if len(implicit):
+        target = np.concatenate([target, np.full(len(implicit), -1)])
+        cells = np.concatenate([cells, implicit])
+    sentences, aspects = np.divmod(cells, present.shape[1])
+    return target, sentences, aspects, several
 
 
 def _opinion_words(
@@ -146,19 +184,21 @@ def _opinion_words(
     aspects: Ints,
     sentiments: Floats,
     targets: Ints,
-    count: int,
     settings: DecodeSettings,
 ) -> Ints:
     """For each opinion the run that best fits its aspect, sentiment and target, or -1."""
-    bounds = np.searchsorted(words.spans.sentences, np.arange(count + 1))
-    candidates = Ragged(np.arange(len(words.spans)), bounds).take(sentences)
-    run, row = candidates.values, candidates.owners
-    links = np.column_stack([words.links, np.zeros(len(words.links))])[run, aspects[row]]
-    agreement = (softmax(words.sentiments, axis=1)[run] * sentiments[row]).sum(1)
-    starts, ends = targets[row].T
-    gap = np.maximum(words.spans.starts[run] - ends, starts - words.spans.ends[run]).clip(min=0)
-    fit = log_expit(links) + np.log(agreement + 1e-6) - settings.distance_penalty * gap * (ends > 0)
+    first = words.sentences.searchsorted(sentences)
+    last = words.sentences.searchsorted(sentences, "right")
+    counts = last - first
+    run, row = ranges(first, last), np.arange(len(sentences)).repeat(counts)
+    links = np.zeros((len(words.links), words.links.shape[1] + 1))
+    links[:, :-1] = words.links
+    agreement = np.add.reduce(softmax(words.sentiments).take(run, 0) * sentiments.take(row, 0), 1)
+    own, target = words.places.take(run, 0), targets.take(row, 0)
+    gap = np.maximum(np.maximum(own[:, 0] - target[:, 1], target[:, 0] - own[:, 1]), 0)
+    fit = log_expit(links[run, aspects[row]]) + np.log(agreement + 1e-6)
+    fit -= settings.distance_penalty * (gap * np.sign(target[:, 1]))
     chosen = np.full(len(sentences), -1)
-    filled = candidates.lengths > 0
-    chosen[filled] = run[np.lexsort((-fit, row))][candidates.bounds[:-1][filled]]
+    (filled,) = counts.nonzero()
+    chosen[filled] = run[np.lexsort((-fit, row))[row.searchsorted(filled)]]
     return chosen

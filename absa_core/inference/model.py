@@ -12,14 +12,15 @@ import pyarrow.compute as pc
 from absa_core.common.arrays import Floats
 from absa_core.config import resolve_runtime
 from absa_core.errors import InputError
-from absa_core.inference.findings import find_opinions
+from absa_core.inference.findings import Columns, find_opinions
 from absa_core.inference.scorer import open_scorer
-from absa_core.inference.table import opinions_table
+from absa_core.inference.table import found_table, opinions_of_texts, opinions_table
 from absa_core.limits import MAX_REVIEW_CHARS
-from absa_core.readers.reviews.texts import as_reviews
+from absa_core.readers.reviews.texts import are_texts, as_reviews
 from absa_core.records import POLARITIES, SENTIMENTS
 from absa_core.storage import model_folder
 from absa_core.storage.atomic import atomic_folder
+from absa_core.storage.cell_text import storable
 from absa_core.storage.columns import read_columns
 from absa_core.text.rules import ENGLISH, PLAIN_ENGLISH, TextRules
 from absa_core.text.sentences import split
@@ -67,15 +68,18 @@ class Model:
         if not 0 <= min_score <= 1:
             raise InputError(f"min_score is {min_score}. Give a probability from 0 to 1.")
         threads, _ = resolve_runtime(threads, "cpu")
-        reviews = as_reviews(texts)
+
+        def find(given: Sequence[str | None]) -> Columns:
+            with self._scorer.one_thread():
+                return find_opinions(self._scorer, self._rules, self.aspects, given, min_score)
 
         def score(batch: pa.Table) -> pa.Table:
-            given = batch["text"].to_pylist()
-            with self._scorer.one_thread():
-                found = find_opinions(self._scorer, self._rules, self.aspects, given, min_score)
-            return opinions_table(batch, found, self.version)
+            return opinions_table(batch, found_table(find(batch["text"].to_pylist())), self.version)
 
-        batches = _batches(reviews, threads)
+        if _are_few(texts):
+            given = [text and storable(text) for text in texts]
+            return opinions_of_texts(given, find(given), self.version)
+        batches = _batches(as_reviews(texts), threads)
         if len(batches) == 1:
             return score(batches[0])
         # Each batch has one core to itself: splitting text gains nothing from a network's threads.
@@ -137,6 +141,13 @@ def load(folder: str | Path) -> Model:
 
 def _strings(reviews: pa.Table) -> list[str]:
     return [(text or "")[:MAX_REVIEW_CHARS] for text in reviews["text"].to_pylist()]
+
+
+def _are_few(texts: Any) -> bool:
+    """Whether they are too little work to share among threads, or to repay a table of reviews."""
+    if not isinstance(texts, Sequence) or len(texts) * _ROW_BYTES > _SHARED_BYTES:
+        return False
+    return are_texts(texts) and sum(len(it or "") + _ROW_BYTES for it in texts) <= _SHARED_BYTES
 
 
 def _batches(reviews: pa.Table, workers: int) -> list[pa.Table]:

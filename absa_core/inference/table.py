@@ -1,12 +1,47 @@
 """Join what a model found to the reviews it was found in."""
 
 import json
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from absa_core.readers.reviews.texts import identities
 from absa_core.storage.migrations import prefix_reserved
 from absa_core.storage.schemas import FIELD_STARTS, FINDINGS, OPINIONS, REVIEWS, with_provenance
+
+_FOUND = pa.schema([("index", pa.int64()), *FINDINGS])
+_OPINION, _NAMES = pa.struct(OPINIONS), OPINIONS.names
+
+
+def found_table(found: Mapping[str, list[Any]]) -> pa.Table:
+    """What `find_opinions` gave, as `opinions_table` takes it."""
+    return pa.Table.from_pydict(found, _FOUND)
+
+
+def opinions_of_texts(
+    texts: Sequence[str | None], found: Mapping[str, list[Any]], model_version: str
+) -> pa.Table:
+    """What `opinions_table` gives for a few texts, without a call to Arrow for each column."""
+    (ids, originals), index = identities(texts), found["index"]
+    columns = {
+        **found,
+        "row": index,
+        "review_id": [ids[it] for it in index],
+        "duplicate_of": [originals[it] for it in index],
+        "model_version": [model_version] * len(index),
+    }
+    empty = [None] * len(index)
+    rows = list(zip(*[columns.get(name, empty) for name in _NAMES], strict=True))
+    batch = pa.RecordBatch.from_struct_array(pa.array(rows, _OPINION))
+    return pa.Table.from_batches([batch], _stamped(model_version))
+
+
+@lru_cache(maxsize=16)
+def _stamped(model_version: str) -> pa.Schema:
+    return with_provenance(OPINIONS, {"model_version": model_version})
 
 
 def opinions_table(reviews: pa.Table, found: pa.Table, model_version: str) -> pa.Table:

@@ -3,9 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 _OWNER = r"(?:the )?(?:business )?(?:owner|management|manager|seller|host|company|developer|hotel)"
 _REPLY_MARKS = (
     rf"(?:response|reply) from {_OWNER}",
@@ -27,13 +24,18 @@ _REPLY = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _TRANSLATION = re.compile(rf"{_TRANSLATED}(.*?)(?:\(Original\)|\Z)", re.DOTALL)
-_ANY_MARK = "|".join((*_REPLY_MARKS, _TRANSLATED))
+_ANY_MARK = "|".join((*_REPLY_MARKS, _TRANSLATED.lower()))
+_CUES = ("ponse", "reply", "respuesta", "antwort", "sposta", "reactie", "(translated")
+"""Each mark holds one of these, and a plain search is far quicker than a pattern's."""
 
 
 def customers_words(texts: Sequence[str]) -> list[str]:
     """Blank out an owner's reply, and the original of a translation. Offsets stay as they were."""
-    marked = pc.match_substring_regex(pa.array(texts, pa.string()), _ANY_MARK, ignore_case=True)
-    return [_own(text) if it else text for text, it in zip(texts, marked.to_pylist(), strict=True)]
+    return [_own(text) if _is_marked(text.casefold()) else text for text in texts]
+
+
+def _is_marked(folded: str) -> bool:
+    return any(map(folded.__contains__, _CUES)) and re.search(_ANY_MARK, folded) is not None
 
 
 def _own(text: str) -> str:

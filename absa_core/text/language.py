@@ -31,12 +31,12 @@ class _WordCounts:
 
     @classmethod
     def of(cls, count: int, corpus: Corpus, known: Flags | None) -> "_WordCounts":
-        tokens, owners = corpus.sentences.values, corpus.reviews[corpus.sentences.owners]
+        tokens, owners = corpus.sentences.values, corpus.reviews.repeat(corpus.sentences.lengths)
         letters = np.array([word.isalpha() for word in corpus.words], bool)
         function = np.array([word in english.FUNCTION_WORDS for word in corpus.words], bool)
-        strange = letters & (False if known is None else ~known)
+        strange = np.zeros(len(letters), bool) if known is None else letters & ~known
         kinds = letters, function, strange
-        return cls(*(np.bincount(owners[flags[tokens]], minlength=count) for flags in kinds))
+        return cls(*[np.bincount(owners[flags.take(tokens)], minlength=count) for flags in kinds])
 
 
 def detect(
@@ -48,21 +48,22 @@ def detect(
     corpus's words that a model has met.
     """
     counts = _WordCounts.of(len(texts), corpus, known)
-    plain = (counts.function >= np.maximum(3, _PLAINLY_ENGLISH * counts.words)).tolist()
-    telling = (counts.words >= _ENOUGH_WORDS) | (3 * counts.strange >= counts.words.clip(min=1))
-    if known is None:
-        telling |= counts.words >= 3
+    enough = 3 if known is None else _ENOUGH_WORDS
     only = next(iter(expected)) if len(expected) == 1 else None
+    english_will_do = set(expected) <= {ENGLISH}
     found: list[str | None] = []
-    for text, words, obvious, tells in zip(texts, counts.words, plain, telling, strict=True):
-        if obvious and set(expected) <= {ENGLISH}:
+    for text, words, function, strange in zip(
+        texts, counts.words.tolist(), counts.function.tolist(), counts.strange.tolist(), strict=True
+    ):
+        tells = words >= enough or 3 * strange >= max(words, 1)
+        if english_will_do and function >= max(3, _PLAINLY_ENGLISH * words):
             found.append(ENGLISH)
         elif not words and not any(map(str.isalpha, text)):
             found.append(None)
         elif only and not tells and text.isascii():
             found.append(only)
         else:
-            found.append(_likeliest(text, expected, bool(tells)))
+            found.append(_likeliest(text, expected, tells))
     return found
 
 

@@ -82,9 +82,11 @@ class Mentions:
 
 def runs(rows: Ragged, inside: Flags) -> Spans:
     """The unbroken runs of flagged tokens, within rows."""
-    goes_on = Ragged(inside.astype(np.int8), rows.bounds).windows(np.array([-1, 1]), 0) > 0
-    starts, lasts = (np.flatnonzero(inside & ~side) for side in goes_on.T)
-    return Spans(rows.owners[starts], starts, lasts + 1)
+    joined = np.zeros(len(inside) + 1, bool)
+    joined[1:-1] = inside[:-1] & inside[1:]
+    joined[rows.bounds] = False
+    (starts,), (lasts,) = (inside ^ joined[:-1]).nonzero(), (inside ^ joined[1:]).nonzero()
+    return Spans(rows.bounds[1:].searchsorted(starts, "right"), starts, lasts + 1)
 
 
 def mentions_at(

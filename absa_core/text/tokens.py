@@ -39,6 +39,8 @@ _SCORE = re.compile(r"(\d{1,2}(?:[.,]\d)?)/(5|10)")
 _BEFORE_A_DATE = re.compile(r"\b(?:on|since|until|till|from|by|before|after|last) $", re.IGNORECASE)
 _AFTER_A_SHARE = re.compile(r" (?:of|full|empty)\b", re.IGNORECASE)
 _BULLETS = frozenset("•●▪◦‣")
+# In a shorter text, looking for repeated pieces costs more than reading them again.
+_REPETITIVE_CHARS = 2000
 
 
 @cache
@@ -93,26 +95,23 @@ def tokenize(text: str, rules: int = PLAIN_ENGLISH) -> Tokens:
     """Under later rules accents stay, a bullet starts a block, and a fraction may be no score."""
     closed = _TAG_WITH_BLANKS.sub(lambda tag: tag[0].replace(" ", "/"), text)
     distinct, order = _pieces(closed, _piece_pattern(rules))
-    pieces = [_read(piece, rules) for piece in distinct]
     numbers: dict[str, int] = {}
-    parts = np.array(
-        [
-            (numbers.setdefault(word, len(numbers)), start, end)
-            for piece in pieces
-            for word, start, end in piece.tokens
-        ],
-        np.int32,
-    ).reshape(-1, 3)
-    facts = np.array([(p.length, p.marks, len(p.tokens)) for p in pieces], np.int64).reshape(-1, 3)
-    lengths, marks, counts = (facts[:, column][order] for column in range(3))
-    first_part = bounds_of(facts[:, 2])[order]
-    ids, starts, ends = parts[ranges(first_part, first_part + counts)].T
-    offsets = np.repeat(bounds_of(lengths)[:-1] - 1, counts)
+    parts: list[int] = []
+    facts: list[int] = []
+    for piece in distinct:
+        length, mark, found = _read(piece, rules)
+        facts += length, mark, len(parts) // 3, len(found)
+        for word, start, end in found:
+            parts += numbers.setdefault(word, len(numbers)), start, end
+    lengths, marks, firsts, counts = np.array(facts, np.int64).reshape(-1, 4).T.take(order, 1)
+    places = ranges(firsts, firsts + counts)
+    ids, starts, ends = np.array(parts, np.int32).reshape(-1, 3).T.take(places, 1)
+    offsets = (bounds_of(lengths)[:-1] - 1).repeat(counts)
     # A piece with no token, such as a tag, hands its marks on to the next token.
-    token_marks = np.zeros(len(ids) + 1, np.int64)
-    np.bitwise_or.at(token_marks, bounds_of(counts)[:-1], marks)
+    token_marks, (marked,) = np.zeros(len(ids) + 1, np.int64), marks.nonzero()
+    np.bitwise_or.at(token_marks, bounds_of(counts)[marked], marks[marked])
     tokens = Tokens(list(numbers), ids, offsets + starts, offsets + ends, token_marks[:-1])
-    if rules > PLAIN_ENGLISH:
+    if rules > PLAIN_ENGLISH and "/" in closed:
         _keep_fractions(tokens, text)
     return tokens
 
@@ -130,7 +129,10 @@ def _keep_fractions(tokens: Tokens, text: str) -> None:
 
 
 def _pieces(text: str, pattern: re.Pattern[str]) -> tuple[list[str], Ints]:
-    """Return the distinct pieces of a blank followed by the text, and their order in it."""
+    """Return the pieces of a blank followed by the text, and their order in it."""
+    if len(text) < _REPETITIVE_CHARS:
+        every = pattern.findall(" " + text)
+        return every, np.arange(len(every))
     chunks = pc.split_pattern(pa.array([text], pa.large_string()), " ").values.dictionary_encode()
     found = pa.array(pattern.findall(" " + " ".join(chunks.dictionary.to_pylist())))
     firsts = np.flatnonzero(pc.starts_with(found, " ").to_numpy(zero_copy_only=False))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import absa_core as absa
 from absa_core.limits import MAX_REVIEW_CHARS
+from absa_core.readers.reviews.texts import as_reviews
 from absa_core.storage.model_folder import FORMAT_VERSION, MANIFEST, PAPER_FILES, TOPICS, VOCABULARY
 from tests.models import texts
 
@@ -37,6 +38,14 @@ def test_a_review_scores_the_same_alone_in_a_batch_and_in_reverse(model):
     backwards = backwards.sort_values("row", ascending=False, kind="stable", ignore_index=True)
     for other in (alone, backwards[ANSWERS]):
         pd.testing.assert_frame_equal(other, together, atol=1e-5, check_dtype=False)
+
+
+@pytest.mark.parametrize("min_score", [0, 0.6])
+def test_a_few_texts_give_the_table_that_their_reviews_give(model, min_score):
+    odd = [None, "", "cut \ud83d", "We went on a Tuesday.", "El camarero fue muy amable con todos."]
+    reviews = [*texts(5), *odd, *texts(2)]
+    expected = model.analyze(as_reviews(reviews), min_score=min_score)
+    assert model.analyze(reviews, min_score=min_score).equals(expected, check_metadata=True)
 
 
 def test_many_rows_on_many_threads_come_back_whole_and_in_order(paper):

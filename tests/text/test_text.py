@@ -7,7 +7,7 @@ from absa_core.common.arrays import Ragged
 from absa_core.config import PhraseSettings
 from absa_core.text.phrases import mine_phrases
 from absa_core.text.sentences import MAX_SENTENCE_TOKENS, split
-from absa_core.text.tokens import words_of
+from absa_core.text.tokens import tokenize, words_of
 from absa_core.text.vocabulary import Vocabulary
 from tests.models import texts
 
@@ -79,3 +79,17 @@ def test_phrases_are_matched_leftmost_and_longest_within_a_sentence(rows):
     expected = [list(slowly(row)) for row in rows]
     assert merged.lengths.tolist() == list(map(len, expected))
     assert [vocabulary.terms[it] for it in merged.values] == [t for row in expected for t in row]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Don't", " ", "-", "\n", "<a href=x>", "4/5", "...", " soup"])
+        | st.text(max_size=4),
+        max_size=12,
+    ).map("".join)
+)
+def test_a_text_has_the_same_tokens_at_the_head_of_a_long_one(text):
+    short, long = tokenize(text + " "), tokenize(text + " " * 10_000)
+    assert short.words == long.words
+    for name in ("ids", "starts", "ends", "marks"):
+        assert getattr(short, name).tolist() == getattr(long, name).tolist()
