@@ -57,8 +57,9 @@ def split(texts: Sequence[str], *, whole: bool = False, rules: int = PLAIN_ENGLI
 
 
 def _split(texts: Sequence[str], first: int, whole: bool, rules: int) -> Corpus:
-    tokens = tokenize("\n".join(texts), rules)
-    offsets = np.array([0, *accumulate([len(text) + 1 for text in texts])], np.int64)
+    # The first text too starts a line, so that its "-" is a bullet as in any other.
+    tokens = tokenize("\n".join(["", *texts]), rules)
+    offsets = np.array([*accumulate([len(text) + 1 for text in texts], initial=1)], np.int64)
     by_text = Ragged(tokens.ids, tokens.starts.searchsorted(offsets))
     owners = by_text.owners
     reviews: Ints

@@ -93,3 +93,14 @@ def test_a_text_has_the_same_tokens_at_the_head_of_a_long_one(text):
     assert short.words == long.words
     for name in ("ids", "starts", "ends", "marks"):
         assert getattr(short, name).tolist() == getattr(long, name).tolist()
+
+
+@pytest.mark.parametrize("rules", [1, 2, 3])
+@pytest.mark.parametrize("text", ["- cold fries", "*great* view", "• slow", "-5 stars", "\n- a"])
+def test_a_text_is_read_the_same_first_as_later(text, rules):
+    def read(texts):
+        corpus = split(texts, rules=rules)
+        own = corpus.take(np.flatnonzero(corpus.reviews == len(texts) - 1))
+        return [own.words[it] for it in own.sentences.values], own.starts.tolist()
+
+    assert read([text]) == read(["Fine.", text])
