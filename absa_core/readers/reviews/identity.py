@@ -40,9 +40,9 @@ def hash_texts(texts: pa.Array) -> Hashes:
 
 def is_substantial(texts: pa.Array) -> NDArray[np.bool_]:
     """Whether a text is long enough that two people would not both have written it."""
-    return (
-        np.asarray(pc.utf8_length(pc.utf8_trim_whitespace(texts)).fill_null(0)) >= SUBSTANTIAL_CHARS
-    )
+    # Counting the characters of whole texts takes twice as long.
+    starts = pc.utf8_slice_codeunits(pc.utf8_trim_whitespace(texts), 0, SUBSTANTIAL_CHARS)
+    return np.asarray(pc.utf8_length(starts).fill_null(0)) >= SUBSTANTIAL_CHARS
 
 
 def combine(hashes: Hashes, numbers: NDArray[np.int64] | Hashes) -> Hashes:
