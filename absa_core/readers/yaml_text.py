@@ -37,7 +37,10 @@ def read_yaml(path: str | PathLike[str]) -> Any:
 
 
 class _Builder:
-    """Aliases let a short file stand for an endless one, so depth and size are counted."""
+    """Aliases let a short file stand for an endless one, so depth and size are counted.
+
+    Neither PyYAML nor ruamel.yaml limits them.
+    """
 
     def __init__(self, name: str) -> None:
         self._name, self._values = name, 0

@@ -1,4 +1,9 @@
-"""Dates as they are written, read a column at a time."""
+"""Dates as they are written, read a column at a time.
+
+Arrow reads ISO 8601. The other forms are patterns here, since dateparser and dateutil cannot read
+`Jul-18` or Excel's days, read `Room 12 in May 2023` as May 12 or not at all, and turn `12/25/2024`
+round though the column has the day first.
+"""
 
 import re
 import unicodedata
