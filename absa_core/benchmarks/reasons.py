@@ -3,8 +3,8 @@
     python -m absa_core.benchmarks.reasons OPINIONS --plant MODEL
     python -m absa_core.benchmarks.reasons OPINIONS
 
-OPINIONS is what MODEL found in restaurant reviews. Each complaint of `reasons.yaml` is added to 1%
-of the reviews as a sentence of its own, in ten wordings. Without --plant, it prints 20 random
+OPINIONS is what MODEL found in the reviews. Each complaint of one --part of `reasons.yaml` is added
+to 1% of the reviews as a sentence of its own, in ten wordings. Without --plant, it prints 20 random
 quotes under each of the ten leading complaints.
 """
 
@@ -23,6 +23,7 @@ from absa_core.report.reasons import find_reasons
 from absa_core.report.source import as_opinions
 from absa_core.report.tally import ReviewFacts, tally
 
+PARTS = ("dev", "dev-2", "dev-3", "dev-laptop", "test")
 SHARE = 0.01
 REASONS, QUOTES = 10, 20
 
@@ -66,11 +67,11 @@ def recover(
     return pd.DataFrame(results)
 
 
-def quotes(facts: ReviewFacts) -> pd.DataFrame:
+def quotes(facts: ReviewFacts, seed: int = 0) -> pd.DataFrame:
     reasons = find_reasons(facts)
     leading = reasons.table[reasons.table["sentiment"] == "negative"].head(REASONS)
     rows = facts.findings[["review", "sentence"]].assign(label=reasons.members)
-    rows = rows.drop_duplicates(["label", "review"]).sample(frac=1, random_state=0)
+    rows = rows.drop_duplicates(["label", "review"]).sample(frac=1, random_state=seed)
     named = leading[["aspect", "reason", "reviews"]].rename_axis("label").reset_index()
     return named.merge(rows.groupby("label").head(QUOTES), on="label")
 
@@ -79,13 +80,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("opinions", type=Path)
     parser.add_argument("--plant", type=Path, metavar="MODEL")
-    parser.add_argument("--part", choices=("dev", "test"), default="test")
+    parser.add_argument("--part", choices=PARTS, default="test")
+    parser.add_argument("--seed", type=int, default=0, help="of the sample of quotes")
     args = parser.parse_args()
     facts = tally(as_opinions(args.opinions), None, None, keep_duplicates=False)
     if args.plant:
         print(recover(facts, load(args.plant), planted_complaints(args.part)).round(2).to_string())
     else:
-        for _, rows in quotes(facts).groupby("label"):
+        for _, rows in quotes(facts, args.seed).groupby("label"):
             print("\n{reason} ({aspect}, {reviews} reviews)".format_map(rows.iloc[0]))
             print(*(f"  {' '.join(it.split())}" for it in rows["sentence"]), sep="\n")
 

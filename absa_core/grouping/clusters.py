@@ -33,6 +33,8 @@ def cluster(
     common = np.arange(min(count, BLOCK))
     placed = vectors(common)
     labels[common] = _agglomerate(placed, poles[common], likeness)
+    if count <= BLOCK:
+        return labels
     members = _indicator(labels[common])
     # The mean likeness to a cluster's members is the product with their mean.
     means = (members @ placed) / members.sum(axis=1)[:, None]
@@ -63,9 +65,35 @@ def linked(likenesses: Floats, apart: Flags, likeness: float) -> Ints:
     return np.asarray(fcluster(tree, 1 - likeness, "distance") - 1)
 
 
+def led(likenesses: Floats, apart: Flags, sizes: Ints, likeness: float) -> Ints:
+    """Like `linked`, but the largest choose first, and count the most.
+
+    So a small one that is `apart` from a large one cannot keep it from its like.
+    """
+    labels, waiting = np.arange(len(sizes)), np.ones(len(sizes), bool)
+    for leader in np.argsort(-sizes, kind="stable").tolist():
+        if not waiting[leader]:
+            continue
+        waiting[leader], own = False, [leader]
+        while True:
+            near = sizes[own] @ likenesses[own] / max(sizes[own].sum(), 1)
+            fitting = waiting & (near >= likeness) & ~apart[own].any(0)
+            if not fitting.any():
+                break
+            own.append(int(np.where(fitting, sizes, -1).argmax()))
+            waiting[own[-1]], labels[own[-1]] = False, leader
+    return labels
+
+
 def opposed(some: sparse.csr_array, others: sparse.csr_array) -> Flags:
-    clashes = (some > 0) @ (others < 0).T + (some < 0) @ (others > 0).T
-    return np.asarray(clashes.toarray(), bool)
+    """Whether each of `some` rows and each of `others` take different sides on any scale."""
+    return np.asarray((_by_side(some, 1) @ _by_side(others, -1).T).toarray())
+
+
+def _by_side(poles: sparse.csr_array, side: int) -> sparse.csr_array:
+    """Two columns for each scale."""
+    entries = poles.data != 0, 2 * poles.indices + (side * poles.data > 0), poles.indptr
+    return sparse.csr_array(entries, shape=(poles.shape[0], 2 * poles.shape[1]))
 
 
 def _outvoted(labels: Ints, poles: sparse.csr_array) -> Ints:
@@ -82,7 +110,7 @@ def _indicator(labels: Ints) -> sparse.csr_array:
 
 def _blocks(vectors: Floats, rows: Ints) -> Iterator[Ints]:
     """Halve along the direction in which the vectors differ most, until the parts are small."""
-    if len(rows) <= BLOCK:
+    if 2 * len(rows) <= max(BLOCK, 2):
         yield rows
         return
     for half in np.array_split(rows[_order(vectors[rows])], 2):

@@ -5,7 +5,7 @@ import pandas as pd
 
 from absa_core.common.arrays import Flags
 from absa_core.grouping.languages import language
-from absa_core.grouping.sentences import STOPS, Sentences, best_places, find_nouns
+from absa_core.grouping.sentences import STOPS, Sentences, best_places
 from absa_core.text import english
 from absa_core.text.rules import ENGLISH
 
@@ -56,11 +56,10 @@ def _adjectives(text: Sentences) -> Flags:
     )
 
 
-def guess_targets(rows: pd.DataFrame) -> pd.DataFrame:
+def guess_targets(rows: pd.DataFrame, text: Sentences) -> pd.DataFrame:
     """The noun nearest to each row's opinion words, unless they hold one themselves."""
-    text = Sentences(rows)
     row, place, distance = text.around(rows["opinion_start"], rows["opinion_end"])
-    nouns = find_nouns(text, rows["language"].unique().tolist())
+    nouns = text.nouns()
     usable = nouns[place]
     row, place, distance = row[usable], place[usable], distance[usable]
     outside = ~np.isin(row, row[distance == 0]) | _is_short(rows)[row] & (distance > 0)

@@ -5,6 +5,10 @@
 # hedges     pairs of words that only soften: "a little cold" is "cold", though "little" denies
 # negators   deny the next word
 # lacks      say that the next word is wanting: "needs salt"
+# undeniers  end a denial before it reaches a word: "not only rude"
+# linking    verbs that leave the fault to the next word: "looked old"
+# measures   say how much, and of what only with a thing: "low", "short"
+# numerals   one reviewer's figure makes a poor name
 # excess     say that there is too much of it
 # function_words  others that name nothing, but may change a complaint: "too"
 # articles   often stand before a noun
@@ -23,7 +27,11 @@ en:
     completely definitely honestly simply truly seriously actually literally utterly overly
     unbelievably ridiculously insanely terribly horribly awfully especially particularly damn freaking fucking
     seem seems seemed felt
-  lacks: lack lacks lacked lacking need needs needed missing wish wished less zero
+  lacks: lack lacks lacked lacking need needs needed missing wish wished less zero stop stops stopped quit unable
+  linking: taste look feel
+  undeniers: and only than for because if
+  measures: long short low high last minute min hour hr hrs
+  numerals: two three four five six seven eight nine ten fifteen twenty thirty forty fifty half
   excess: too
   articles: "no this"
   good: >-
@@ -38,7 +46,7 @@ en:
     disappointment dissatisfied underwhelming overrated letdown unimpressive unimpressed unhappy
     upset annoying frustrating dislike hate regret complaint problem issue downside negative avoid
     bummed hell useless junk con beware yuck stupid pain ass fail drawback trouble fault mistake
-    weird strange odd pissed wtf
+    weird strange odd pissed wtf gross disgusting nasty blah lame
   vague: >-
     little well top notch spot sub par let like care highly return back again anymore away stay go going
     went come coming bother waste worth buy try give get star rating review experience time thing
@@ -55,8 +63,8 @@ en:
     width: wide | narrow
     firmness: hard tough firm stiff crisp crispy crunchy | soft mushy limp soggy
     wetness: wet moist damp watery soggy greasy oily | dry dried
-    loudness: loud noisy | quiet silent
-    brightness: bright | dark dim
+    loudness: loud noisy high | quiet silent low
+    brightness: bright high | dark dim low
     speed: fast quick quickly rushed hurried | slow slowly sluggish
     timing: early | late
     strength: strong | weak
@@ -64,7 +72,7 @@ en:
     sweetness: sweet sugary | sour bitter
     seasoning: salty spicy | bland
     cooking: burnt burned overdone overcooked | raw underdone undercooked uncooked
-    price: expensive pricey overpriced | cheap
+    price: expensive pricey overpriced high | cheap low
     opening: open | closed shut
     age: old | new young
     number: many | few

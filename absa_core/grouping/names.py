@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.grouping.denial import DENIED
 from absa_core.grouping.languages import Language
 from absa_core.grouping.vectors import Vectors
-from absa_core.grouping.wording import NUMBER, Wording
+from absa_core.grouping.wording import Wording
 from absa_core.text.things import is_everyday
 
 CANDIDATES = 12
@@ -24,7 +25,7 @@ SAME_KIND = 0.4
 COVERED = 0.75
 """A name holds a target only if it covers this share of the members' targets."""
 
-MIN_TARGETED = 0.3
+MIN_TARGETED = MIN_DENYING = 0.3
 SPLIT_SHARE, SPLIT_LIFT, SPLIT_USES = 0.2, 3, 10
 """A thing gets a reason of its own when it has this share and this many of a cluster's opinions,
 and its share is this many times what it has of the whole aspect's."""
@@ -90,7 +91,7 @@ class Namer:
 
     def thing(self, phrases: Phrases) -> int:
         """The target that names a cluster of like targets."""
-        numbers, _ = _commonest(phrases.targets, phrases.uses)
+        numbers, _ = commonest(phrases.targets, phrases.uses)
         kept = [target for opinion, target in self.earlier if not opinion]
         native = [it for it in numbers if self.wordings[it].language is self.main]
         return int(next((it for it in (*kept, self.whole, *native) if it in numbers), numbers[0]))
@@ -114,7 +115,7 @@ class Namer:
             return phrases.take(flags) if flags.any() else phrases
 
         if target and self.wordings[target].language is not self.main:
-            numbers, _ = _commonest(phrases.targets, phrases.uses)
+            numbers, _ = commonest(phrases.targets, phrases.uses)
             alike = numbers[
                 self.vectors[numbers] @ self.vectors[np.array([target])][0] >= SAME_THING
             ]
@@ -127,13 +128,17 @@ class Namer:
 
     def _opinion(self, phrases: Phrases) -> int:
         """Common, central and short."""
-        numbers, uses = _commonest(phrases.opinions, phrases.uses)
+        numbers, uses = commonest(phrases.opinions, phrases.uses)
         if len(numbers) == 1:
             return int(numbers[0])
         vectors = self.vectors[numbers]
         central = vectors[:CANDIDATES] @ (np.sqrt(uses) @ vectors)
         fitness = [fitness_as_name(self.wordings[it]) for it in numbers[:CANDIDATES]]
         worth = np.maximum(central, 1e-3) * uses[:CANDIDATES] ** 0.3 * fitness
+        # "Not long" is no name for the complaints of "… minutes", however few words they share.
+        denies = np.array([self.wordings[it].stance == DENIED for it in numbers])
+        if denies @ uses < MIN_DENYING * uses.sum():
+            worth[denies[:CANDIDATES]] *= 0.1
         return int(numbers[worth.argmax()])
 
     def _target(self, phrases: Phrases, kept: Collection[int]) -> tuple[int, Flags]:
@@ -146,7 +151,7 @@ class Namer:
         total = phrases.uses.sum()
         if not named.any():
             return 0, everything
-        numbers, uses = _commonest(phrases.targets[named], phrases.uses[named])
+        numbers, uses = commonest(phrases.targets[named], phrases.uses[named])
         candidates = numbers[:CANDIDATES]
         ease = np.where(np.isin(candidates, list(kept)), 2, 1)
         likeness = self.vectors[candidates] @ self.vectors[numbers].T
@@ -176,7 +181,7 @@ class Namer:
 
 def fitness_as_name(opinion: Wording) -> float:
     """1 for words that are short and whole, and less for each flaw."""
-    flaws = max(opinion.text.count(" ") - 2, 0) + 2 * (NUMBER in opinion.key)
+    flaws = max(opinion.text.count(" ") - 2, 0) + 2 * opinion.counts
     # The model cut it short: "tasted like", "minute wait".
     flaws += not opinion.language.is_content(opinion.text.rpartition(" ")[2])
     flaws += 3 * is_everyday(opinion.text.partition(" ")[0])
@@ -185,7 +190,8 @@ def fitness_as_name(opinion: Wording) -> float:
     return 0.75**flaws
 
 
-def _commonest(numbers: Ints, uses: Ints) -> tuple[Ints, Ints]:
+def commonest(numbers: Ints, uses: Ints | None = None) -> tuple[Ints, Ints]:
+    """The distinct numbers, the most used first, and their uses."""
     distinct, places = np.unique(numbers, return_inverse=True)
     totals = np.bincount(places, uses).astype(int)
     order = np.argsort(-totals, kind="stable")
@@ -194,7 +200,7 @@ def _commonest(numbers: Ints, uses: Ints) -> tuple[Ints, Ints]:
 
 def join(opinion: Wording, target: Wording, opinion_first: bool) -> str:
     if set(target.key.split()) <= set(opinion.key.split()):
-        return opinion.text
-    parts = (opinion.text, target.text) if opinion_first else (target.text, opinion.text)
+        return opinion.judging
+    parts = (opinion.judging, target.text) if opinion_first else (target.text, opinion.judging)
     # The two may overlap: "not a touch", "touch screen".
     return " ".join(word for word, _ in groupby(" ".join(parts).split()))

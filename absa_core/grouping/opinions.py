@@ -1,7 +1,8 @@
 """From rows of opinions to named groups of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,16 @@ import pandas as pd
 from absa_core.common.arrays import Ints, Ragged
 from absa_core.common.memory import release_freed
 from absa_core.grouping import encoder as encoders
+from absa_core.grouping.adoption import adopted
 from absa_core.grouping.clusters import NONE
 from absa_core.grouping.contexts import checked
 from absa_core.grouping.evidence import Evidence
 from absa_core.grouping.gathering import Group, gather
-from absa_core.grouping.guesses import guess_opinions, guess_targets
+from absa_core.grouping.gists import Gists
 from absa_core.grouping.languages import language
 from absa_core.grouping.names import Namer, Phrases
-from absa_core.grouping.sentences import Sentences
+from absa_core.grouping.preparation import Prepared, prepare
 from absa_core.grouping.space import ROLES, Space
-from absa_core.grouping.subjects import find_subjects
 from absa_core.grouping.wording import read_wordings
 from absa_core.networks import checkpoints
 from absa_core.records import POLARITIES
@@ -50,7 +51,10 @@ class Groups:
 
 
 def group_opinions(
-    rows: pd.DataFrame, earlier: pd.DataFrame | None = None, evidence: Evidence | None = None
+    rows: pd.DataFrame,
+    earlier: pd.DataFrame | None = None,
+    evidence: Evidence | None = None,
+    loose: pd.DataFrame | None = None,
 ) -> Groups:
     """Group rows of the opinions table whose `sentiment` is positive or negative.
 
@@ -58,21 +62,26 @@ def group_opinions(
     scattered complaints on one subject are gathered. A group keeps its name in `earlier`, a `table`
     of an earlier call, while its rows still use those words. With `evidence`, words that do not
     mark a complaint are no reason for one.
+
+    `loose` rows make no reason, but may join one: complaints whose aspect is in doubt, and
+    sentences with no `sentiment`.
     """
-    rows = _completed(rows, evidence)
+    prepared = prepare(rows, rows[:0] if loose is None else loose, evidence)
+    rows = prepared.rows
     earlier = pd.DataFrame(columns=COLUMNS) if earlier is None else earlier
     code = str(rows["language"].mode().get(0, ENGLISH))
     aspects = rows["aspect"].drop_duplicates()
     own, other = [rows[it] for it in ROLES], [aspects, earlier["opinion"], earlier["target"]]
-    codes = [*rows["language"].tolist() * len(own), *[code] * sum(map(len, other))]
+    rest = pd.Series([code] * sum(map(len, other)), dtype="string")
     numbers, wordings = read_wordings(
         pd.concat([it.astype("string") for it in (*own, *other)], ignore_index=True),
-        pd.Series(codes, dtype="string"),
+        pd.concat([*[rows["language"]] * len(own), rest], ignore_index=True),
+        judging=len(rows),
     )
     *roles, wholes, opinions, targets = np.split(
         numbers, np.cumsum([len(it) for it in (*own, *other)])[:-1]
     )
-    rows = rows.assign(**dict(zip(ROLES, roles, strict=True)), place=np.arange(len(rows)))
+    rows = rows.assign(**dict(zip(ROLES, roles, strict=True)))
     rows["opinion"] = _judging(rows, len(wordings))
     earlier = earlier.assign(aspect=earlier["aspect"].fillna(""), opinion=opinions, target=targets)
 
@@ -82,17 +91,18 @@ def group_opinions(
     folder = checkpoints.downloaded(encoder)
     release_freed()  # The encoder is the peak of memory.
     reader = encoders.SentenceEncoder(folder, encoders.SPELLING_SHARES[encoder]) if folder else None
-    space, main = Space.of(rows, wordings, reader), language(code)
+    space, main = Space.of(rows, wordings, reader, evidence), language(code)
 
+    slim = rows[["aspect", "sentiment", "place", *ROLES]]
     found: dict[tuple[str, str, str], tuple[int, _Name]] = {}
-    members = np.full(len(rows), NONE)
+    members = np.full(len(prepared.labels), NONE)
     for sentiment in POLARITIES:
         before = earlier[earlier["sentiment"] == sentiment]
         names = {(it.aspect, it.opinion, it.target): it.reason for it in before.itertuples()}
         namers, credible, groups = {}, [], list[Group]()
         for aspect, whole in zip(aspects, wholes.tolist(), strict=True):
             if aspect or sentiment == "negative":
-                about = rows[rows["aspect"] == aspect]
+                about = slim[slim["aspect"] == aspect]
                 uses = np.bincount(about["target"], minlength=len(wordings))
                 usual = uses / max(uses[1:].sum(), 1)
                 kept = [(opinion, target) for of, opinion, target in names if of == aspect]
@@ -100,9 +110,10 @@ def group_opinions(
                 credible.append(_credible(about, sentiment, space))
                 groups += _groups(credible[-1], space, namers[aspect], sentiment)
         if sentiment == "negative" and credible:
-            complaints = pd.concat(credible)
-            groups = gather(complaints, groups, space, namers)
-            groups = checked(complaints, groups, space, namers, reader) if reader else groups
+            complaints = rows.loc[pd.concat(credible).index]
+            groups = gather(complaints[[*slim, "is_sore", "is_fault"]], groups, space, namers)
+            if reader:
+                groups = _read(complaints, groups, prepared, space, namers, reader)
         # Groups of one name are one reason, which the largest describes.
         for group in sorted(groups, key=lambda it: -len(it.places)):
             name = _name(group, space, namers[group.aspect], main.verdicts.get(sentiment, ""))
@@ -112,34 +123,27 @@ def group_opinions(
 
     table = pd.DataFrame([(*key, *name[1:]) for key, (_, name) in found.items()], columns=COLUMNS)
     table = table.astype(dict.fromkeys(COLUMNS, "string") | {"vague": bool}).replace("", None)
-    return Groups(table, pd.Series(members, rows.index)[members != NONE], encoder, bool(folder))
+    held = pd.Series(members, prepared.labels)[members != NONE].sort_index()
+    return Groups(table, held, encoder, bool(folder))
 
 
-def _completed(rows: pd.DataFrame, evidence: Evidence | None) -> pd.DataFrame:
-    texts = dict.fromkeys(["sentence", "aspect", "opinion", "target", "language"], "string")
-    spans = {f"{it}_{end}": float for it in ("opinion", "target") for end in ("start", "end")}
-    rows = rows[[*texts, *spans, "sentiment", "sentence_start"]].astype(texts | spans)
-    rows = rows.fillna({"aspect": "", "language": ENGLISH, "sentence": ""})
-    if rows["opinion"].isna().all():
-        lacking, guess = rows, guess_opinions
-    else:
-        lacking = rows[(rows["aspect"] == "") & rows["target"].isna() & rows["opinion"].notna()]
-        lacking, guess = lacking[lacking["sentiment"] == "negative"], guess_targets
-    rows = rows.fillna(guess(lacking)) if (lacking["sentence"] != "").any() else rows
-    complaints = rows[(rows["sentiment"] == "negative") & (rows["sentence"] != "")]
-    rows["opinion"] = rows["opinion"].str.replace(r"(?i)^n['’]?t\b", "not", regex=True)
-    if complaints.empty:
-        return rows.assign(subject=None, is_sore=False, is_fault=False)
-    text, praise = Sentences(complaints), rows["sentence"][rows["sentiment"] == "positive"]
-    subjects = find_subjects(complaints, text, praise, evidence)
-    if evidence:
-        # "Small" marks no complaint, but "small" of the portions does if it recurs.
-        said = [complaints[it].str.lower() for it in ("opinion", "target")]
-        uses = complaints.groupby(said, dropna=False)["sentence"].transform("size")
-        recurs = (uses >= MIN_USES) & complaints["target"].notna()
-        rows.loc[complaints.index[~(evidence.marks(complaints, text) | recurs)], "opinion"] = None
-    flags = subjects[["is_sore", "is_fault"]].reindex(rows.index, fill_value=False)
-    return rows.assign(subject=subjects["subject"], **flags)
+def _read(
+    rows: pd.DataFrame,
+    groups: list[Group],
+    prepared: Prepared,
+    space: Space,
+    namers: Mapping[str, Namer],
+    encoder: encoders.SentenceEncoder,
+) -> list[Group]:
+    """The groups of complaints, once the encoder has read what it can of their sentences."""
+    groups, clauses = checked(rows, groups, space, namers, encoder)
+    if clauses is None:
+        return groups
+    parts = rows.assign(loose=False), prepared.loose.assign(loose=True)
+    rows = pd.concat(parts, join="inner").set_index("place")
+    gists = Gists.of(rows, prepared.text.of(rows), space, prepared.shares)
+    meanings = clauses.means(np.arange(clauses.owners.max() + 1))
+    return adopted(rows, groups, meanings, gists, space, partial(clauses.more, encoder=encoder))
 
 
 class _Name(NamedTuple):
@@ -203,9 +207,10 @@ def _groups(rows: pd.DataFrame, space: Space, namer: Namer, sentiment: str) -> I
 
 def _name(group: Group, space: Space, namer: Namer, verdict: str) -> _Name:
     """`verdict` stands for all the words of a vague group: "bad", for "awful" and "not great"."""
-    opinion, target = space.wordings[group.opinion].text, space.wordings[group.target].text
+    opinion, target = space.wordings[group.opinion].judging, space.wordings[group.target].text
     reason = space.phrase(group.opinion, group.target) if opinion else f"{verdict} {target}".strip()
     if group.scattered:
+        opinion = space.wordings[group.opinion].text
         reason = namer.main.troubles.format(opinion)
     common = group.phrases.take(np.flatnonzero(group.phrases.uses > 1)[: 2 * EXAMPLES])
     others = dict.fromkeys(map(space.phrase, common.opinions, common.targets))

@@ -1,6 +1,6 @@
 """What is known of each wording, and how alike two phrases must be to share a cluster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +11,7 @@ from scipy import sparse
 from absa_core.common.arrays import Flags, Floats, Ints, Ragged, unit
 from absa_core.grouping.clusters import cluster
 from absa_core.grouping.encoder import SentenceEncoder
+from absa_core.grouping.evidence import Evidence
 from absa_core.grouping.names import SAME_THING, Phrases, join
 from absa_core.grouping.vectors import Vectors, embed
 from absa_core.grouping.wording import Wording
@@ -28,6 +29,9 @@ said of the fries would be one reason."""
 PRAISE_WORTH = 0.2
 """What a use in praise counts beside one in a complaint, when the encoder's time is shared out."""
 
+_EDGES = ["opinion_start", "opinion_end", "target_start", "target_end"]
+_LEAD_USES = 50
+
 
 @dataclass(frozen=True, slots=True)
 class Space:
@@ -43,15 +47,19 @@ class Space:
 
     @classmethod
     def of(
-        cls, rows: pd.DataFrame, wordings: Sequence[Wording], encoder: SentenceEncoder | None
+        cls,
+        rows: pd.DataFrame,
+        wordings: Sequence[Wording],
+        encoder: SentenceEncoder | None,
+        evidence: Evidence | None,
     ) -> Self:
         each = np.where(rows["sentiment"] == "negative", 1, PRAISE_WORTH)
         worth = sum(np.bincount(rows[it], each, len(wordings)) for it in ROLES)
-        vectors = embed(wordings, np.asarray(worth), encoder)
+        vectors = embed(wordings, np.asarray(worth), encoder, evidence)
         vague, verdicts = np.array([(it.vague, it.verdict) for it in wordings]).T
         leaning = np.where(rows["sentiment"] == "negative", -1, 1)
         praised = np.bincount(rows["target"], leaning, len(wordings)) > 0
-        poles, leads = _poles(wordings), _leads(rows, wordings)
+        poles, leads = sides_of([it.poles for it in wordings]), _leads(rows, wordings)
         return cls(wordings, vectors, poles, vague > 0, verdicts, leads, praised)
 
     def phrase(self, opinion: int, target: int) -> str:
@@ -76,17 +84,20 @@ class Space:
         return np.asarray(pd.Series(labels, targets)[phrases.targets].to_numpy())
 
 
-def _poles(wordings: Sequence[Wording]) -> sparse.csr_array:
+def sides_of(poles: Sequence[Mapping[str, int]]) -> sparse.csr_array:
+    """A row for each, with a column for each scale."""
     scales: dict[str, int] = {}
-    columns = Ragged.of([[scales.setdefault(it, len(scales)) for it in w.poles] for w in wordings])
-    ends = np.array([end for it in wordings for end in it.poles.values()], np.float32)
-    shape = len(wordings), len(scales) + 1
+    columns = Ragged.of([[scales.setdefault(it, len(scales)) for it in own] for own in poles])
+    ends = np.array([end for it in poles for end in it.values()], np.float32)
+    shape = len(poles), len(scales) + 1
     return sparse.csr_array((ends, columns.values, columns.bounds), shape=shape)
 
 
 def _leads(rows: pd.DataFrame, wordings: Sequence[Wording]) -> list[bool]:
     """Whether each opinion goes before the target in a name: "cold fries", "wifi kept dropping"."""
-    both = rows.dropna(subset=["opinion_start", "target_start"])
+    both = rows[["opinion", "sentence", "sentence_start", *_EDGES]].dropna(subset=_EDGES)
+    both = both[both.groupby("opinion").cumcount() < _LEAD_USES]
+    both = both[both["opinion"] > 0]
     gap = both["target_start"] - both["opinion_end"]
     sentences = both[["sentence", "sentence_start", "target_end", "opinion_start"]].fillna(0)
     linked = [

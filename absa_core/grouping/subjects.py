@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from absa_core.common.arrays import Flags, Floats, Ints
-from absa_core.grouping.evidence import Evidence
-from absa_core.grouping.languages import language
-from absa_core.grouping.sentences import Sentences, best_places, find_nouns
+from absa_core.grouping.evidence import Shares
+from absa_core.grouping.sentences import Sentences, best_places
 from absa_core.text.sentences import split
 from absa_core.text.things import is_everyday
 
@@ -23,11 +22,11 @@ MIN_SORE_LIFT = 5
 
 BESIDE = 3
 PRIOR_USES = 3
-SAMPLED_PRAISE = 40_000
+SAMPLED_PRAISE = 25_000
 
 
 def find_subjects(
-    rows: pd.DataFrame, text: Sentences, praise: pd.Series, evidence: Evidence | None
+    rows: pd.DataFrame, text: Sentences, praise: pd.Series, shares: Shares | None
 ) -> pd.DataFrame:
     """For complaints, the `subject`, and whether it `is_sore` or `is_fault`.
 
@@ -35,26 +34,28 @@ def find_subjects(
     stands among the opinion words: "hair". Failing those, the subject is the target, or else a
     noun among the opinion words.
     """
-    stem = language(str(rows["language"].mode()[0])).stem
+    stem = text.tongue.stem
     numbers, stems = pd.factorize(np.array([stem(word) for word in text.corpus.words], object))
     of_token = numbers[text.ids]
-    nouns = find_nouns(text, rows["language"].unique().tolist(), heads=True)
-    nouns &= ~np.array([is_everyday(word) for word in text.corpus.words], bool)[text.ids]
+    nouns, everyday = text.nouns(heads=True), np.zeros(len(text.corpus.words), bool)
+    named = np.flatnonzero(np.bincount(text.ids[nouns]))
+    words = (text.corpus.words[it] for it in named)
+    everyday[named] = [is_everyday(it) or stem(it) in text.tongue.linking for it in words]
+    nouns = nouns & ~everyday[text.ids]
     is_noun = (2 * np.bincount(of_token, nouns) >= np.bincount(of_token))[of_token]
     row, place, distance = text.around(rows["opinion_start"], rows["opinion_end"])
     # The model often misses a fault, and marks "yuck" in "flies all over the counter, yuck".
-    unplaced = pd.Series(np.nan, rows.index)
-    far = text.around(unplaced, unplaced)
+    far = text.whole()
     row, place, distance = (it[is_noun[place]] for it in (row, place, distance))
 
     noun = of_token[place]
     near = np.bincount(noun)[noun]
     fault = np.bincount(noun, distance == 0)[noun] >= MIN_FAULT_SHARE * (near + PRIOR_USES)
-    repeats = np.bincount(text.of_row)[text.owners]
+    repeats = np.bincount(text.of_row, minlength=len(text.corpus))[text.owners]
     blamed = np.bincount(of_token, repeats, len(stems))
     sore = (_lifts(blamed, pd.Index(stems), stem, praise) >= MIN_SORE_LIFT)[noun]
-    if evidence:
-        marking = evidence.of_tokens(text.corpus)[0][place] >= MIN_MARKING
+    if shares:
+        marking = ~(shares.words[place] < MIN_MARKING)
         sore, fault = sore & marking, fault & marking
     faults = np.unique(noun[fault & sore])
     starts = text.corpus.starts[place] + text.offsets[row]

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from absa_core.common.memory import sharing_memory
 from absa_core.errors import InputError
 from absa_core.report.aggregates import THIN
+from absa_core.report.collector import collector_paused
 from absa_core.report.periods import day, label
 from absa_core.report.rates import TOO_FEW
 from absa_core.report.reasons import find_reasons
@@ -32,6 +33,7 @@ _SCRIPTS = {
 
 
 @sharing_memory()
+@collector_paused()
 def write_report(
     opinions: Opinions,
     out: str | Path,

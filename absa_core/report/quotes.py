@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from absa_core.common.arrays import Ints
 from absa_core.report.quote_text import readable
 from absa_core.report.tally import ReviewFacts
 
@@ -94,6 +95,13 @@ def offsets(quote: Any, span: str) -> list[int]:
     """Where in a row's sentence its `target` or `opinion` lies; an empty span if it has none."""
     ends = [getattr(quote, f"{span}_{it}") - quote.sentence_start for it in ("start", "end")]
     return [0, 0] if any(map(pd.isna, ends)) else [int(it) for it in ends]
+
+
+def offsets_of(quotes: pd.DataFrame, span: str) -> Ints:
+    """The `offsets` of every row."""
+    ends = quotes[[f"{span}_start", f"{span}_end"]].astype(float)
+    ends = ends.sub(quotes["sentence_start"].astype(float), axis=0)
+    return np.where(ends.notna().all(axis=1).to_numpy()[:, None], ends, 0).astype(int)
 
 
 def _clarity(quotes: pd.DataFrame) -> pd.Series:

@@ -54,3 +54,16 @@ def test_every_group_is_read_and_its_clauses_stand_for_all_its_rows(monkeypatch)
     assert np.bincount(read.owners).tolist() == [3, 2]
     assert np.bincount(read.owners, read.weights) == pytest.approx([12, 3])
     assert read.weights[read.of_place[0]] == pytest.approx(4 + 6 / 3)
+
+
+def test_a_measure_joins_the_fault_that_it_measures_and_does_not_name_it(with_encoder):
+    ends = ["", " on a charge", " with light use", " when unplugged", " now", " at work"]
+    told = {
+        f"The [battery] {{{fault}}}{end}.": 2
+        for fault in ("lasts two hours", "does not last long", "drains fast")
+        for end in ends
+    }
+    found = reasons_of(USUAL + reviews_of(told, "battery"))
+    ((name, count),) = [it for it in found.items() if "battery" in it[0]]
+    assert count == 36
+    assert "two" not in name

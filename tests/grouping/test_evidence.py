@@ -70,3 +70,22 @@ def test_complaints_that_share_only_a_word_are_vague(with_encoder):
         "loud": False,
         "hard": True,
     }
+
+
+def test_a_quality_is_a_reason_if_it_is_mostly_blamed_when_it_is_judged(either_way):
+    things = ["soup", "steak", "pizza", "toast", "noodles", "rice", "pasta", "pie"]
+    reviews = reviews_of({f"The [{it}] was {{cold}}.": 1 for it in things})
+    reviews += [[aside(f"We shared a cold beer on day {it}.")] for it in range(30)]
+    assert reasons_of(reviews) == {"cold": 8}
+
+
+def test_a_verb_is_no_reason_however_often_it_is_said_of_one_thing(either_way):
+    reviews = reviews_of({"The [waitress] {came}.": 5, "The [waitress] was {rude}.": 3})
+    reviews += [[aside(f"The waitress came on day {it}.")] for it in range(30)]
+    assert not any("came" in it for it in reasons_of(reviews))
+
+
+def test_too_much_of_a_thing_is_no_evidence_against_its_denial():
+    sentences = pd.Series(["It was too greasy."] * 8 + ["It was not too greasy."] * 8)
+    evidence = Evidence.of(sentences, np.arange(16) < 8, language("en"))
+    assert evidence.of_stems(["greasi"])[0] == pytest.approx([0.5, 0.1, 0.9])

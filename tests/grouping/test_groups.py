@@ -38,6 +38,7 @@ def test_a_real_word_is_no_slip():
         ("overseasoned", "underseasoned"),
         ("too thick", "too thin"),
         ("too big", "too small"),
+        ("gets hot", "doesn't get hot"),
     ],
 )
 def test_opposites_stay_apart(either_way, one, other):
@@ -51,6 +52,13 @@ def test_rare_opposites_cannot_meet_in_a_cluster_that_takes_no_side(monkeypatch)
     poles = sparse.csr_array(np.array([[0], [0], [1], [-1]], np.float32))
     labels = clusters.cluster(alike.__getitem__, poles, 0.5, thorough=True)
     assert labels[0] == labels[1] == labels[2] != labels[3]
+
+
+def test_a_small_group_cannot_keep_two_large_ones_apart():
+    likenesses = np.array([[1, 0.7, 0.9], [0.7, 1, 0.6], [0.9, 0.6, 1]])
+    apart = np.zeros((3, 3), bool)
+    apart[1, 2] = apart[2, 1] = True
+    assert clusters.led(likenesses, apart, np.array([200, 150, 10]), 0.6).tolist() == [0, 0, 2]
 
 
 def test_rare_phrases_find_each_other(monkeypatch):
@@ -99,6 +107,12 @@ def test_names_keep_the_order_and_spelling_of_the_customers(no_encoder):
         "crème brûlée wasn’t fresh",
         "waited … minutes",
     ]
+
+
+def test_a_name_spells_its_opinion_as_opinions_do(no_encoder):
+    reviews = reviews_of({"It was so {crowded}.": 4}, "ambience")
+    reviews += reviews_of({"A {lively} [crowd].": 6}, "ambience", "positive")
+    assert reasons_of(reviews) == {"crowded": 4, "lively crowd": 6}
 
 
 def test_a_vague_reason_stays_so_when_a_few_spell_its_name_out(either_way):

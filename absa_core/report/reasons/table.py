@@ -16,6 +16,9 @@ MIN_REVIEWS = 3
 MIN_SCORE = 0.4
 """An opinion gives a reason only with this chance that its aspect and sentiment are both right."""
 
+MIN_SENTIMENT_SCORE = 0.7
+"""A complaint whose aspect alone is in doubt may still join a reason that others have made."""
+
 _LEADING = ["aspect", "sentiment", "reason", "reviews"]
 _TRAILING = ["also", "terms", "opinion", "target"]
 
@@ -47,8 +50,12 @@ def find_reasons(facts: ReviewFacts, earlier: pd.DataFrame | None = None) -> Rea
     findings = facts.findings
     sentiment = findings["sentiment"].astype("string").fillna(findings["tone"].astype("string"))
     sure = (findings["aspect_score"] * findings["sentiment_score"]).fillna(1) >= MIN_SCORE
-    rows = findings.assign(sentiment=sentiment)[sentiment.isin(POLARITIES) & sure]
-    groups = group_opinions(rows, earlier, _evidence(facts, rows))
+    findings, judged = findings.assign(sentiment=sentiment), sentiment.isin(POLARITIES)
+    misfiled = sentiment.isin(["negative"]) & (findings["sentiment_score"] >= MIN_SENTIMENT_SCORE)
+    # A model that gives no tone has not said of any sentence that it holds no opinion.
+    aside = findings["aspect"].isna() & ~judged & findings["tone"].notna().any()
+    rows, loose = findings[judged & sure], findings[misfiled & ~sure | aside]
+    groups = group_opinions(rows, earlier, _evidence(facts, rows), loose)
 
     reviews = findings["review"].groupby(groups.members).nunique()
     table = groups.table.assign(reviews=reviews).dropna(subset="reviews").astype({"reviews": int})
