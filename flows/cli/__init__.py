@@ -7,6 +7,7 @@ A command module has a docstring (its help), `configure(parser)`, `run(args) -> 
 import argparse
 import atexit
 import gc
+import io
 import json
 import os
 import pkgutil
@@ -74,6 +75,9 @@ def entry_point() -> int:
     # load and again on exit, would take a third of a cached run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal or a pipe may lack some of the characters in a review.
+        sys.stdout.reconfigure(errors="replace")
     try:
         status = main()
         sys.stdout.flush()

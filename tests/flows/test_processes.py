@@ -207,3 +207,11 @@ def test_an_absent_scheduler_is_a_mistake(trained, workspace):
     address = f"tcp://{LOOPBACK}:{free_port()}"
     result = absa(workspace, *training(trained, workspace), "--dask", address, status=2)
     assert address in result["error"]
+
+
+def test_a_terminal_that_lacks_a_reviews_letters_still_shows_it(tmp_path):
+    (file := tmp_path / "reviews.csv").write_text("text\nThe crème was 好\n", encoding="utf-8")
+    env = unconnected() | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run([*COMMAND, "inspect", file], env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "The cr?me was ?" in done.stdout
