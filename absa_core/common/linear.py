@@ -1,6 +1,4 @@
-"""Ridge regression and principal components, on rows of float32."""
-
-import numpy as np
+"""Ridge regression and principal components. Importing scikit-learn takes seconds, so it waits."""
 
 from absa_core.common.arrays import Floats
 
@@ -10,16 +8,18 @@ def ridge(known: Floats, values: Floats, wanted: Floats, strength: float) -> Flo
 
     `strength` is in units of one row's mean squared length.
     """
-    centre, level = known.mean(0), values.mean(0)
-    gram = ((known - centre).T @ (known - centre)).astype(np.float64)
-    gram += np.eye(len(gram)) * max(strength * np.trace(gram) / len(known), 1e-9)
-    weights = np.linalg.solve(gram, (known - centre).T @ (values - level)).astype(np.float32)
-    predicted: Floats = (wanted - centre) @ weights + level
+    from sklearn.linear_model import Ridge
+
+    fitted = Ridge(max(strength * float(known.var(0).sum()), 1e-9)).fit(known, values)
+    # `predict` would refuse to give no rows.
+    predicted: Floats = wanted @ fitted.coef_.T + fitted.intercept_
     return predicted
 
 
 def main_axes(vectors: Floats, count: int) -> Floats:
     """The centred rows along their first principal components."""
-    centred = vectors - vectors.mean(0)
-    reduced: Floats = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :count]
+    from sklearn.decomposition import PCA
+
+    axes = PCA(min(count, *vectors.shape), svd_solver="covariance_eigh")
+    reduced: Floats = axes.fit_transform(vectors)
     return reduced
