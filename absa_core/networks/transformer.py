@@ -5,6 +5,7 @@ The weights and the results are those of `transformers`. Its classes multiply pa
 """
 
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,7 +54,7 @@ class AdaptedLinear(nn.Module):
         result: Tensor = self.base(states)
         if self.down is None or self.up is None:
             return result
-        return torch.addmm(result, states @ self.down, self.up)
+        return result.addmm_(states @ self.down, self.up.to(result))
 
 
 _PARTS = ("weight", "bias")
@@ -66,11 +67,27 @@ def _norm(weights: Weights, name: str, config: dict[str, Any]) -> nn.LayerNorm:
 
 
 class _Grid(NamedTuple):
-    """The flat tokens `padded` by row, which of those are `real`, and DeBERTa's `distances`."""
+    """The flat tokens `padded` into lanes, and which of those are `real`.
+
+    Short rows share a lane, where `apart` hides them from each other. `distances` are DeBERTa's.
+    """
 
     padded: Tensor
     real: Tensor
+    apart: Tensor
     distances: Tensor | None
+
+    @classmethod
+    def of(cls, pieces: Ragged, like: Tensor, distances: Tensor | None) -> "_Grid":
+        length, firsts = int(pieces.lengths.max()), [0]
+        for start, end in pairwise(pieces.bounds.tolist()):
+            if end - firsts[-1] > length:
+                firsts.append(start)
+        real = np.arange(length) < np.diff([*firsts, len(pieces.values)])[:, None]
+        padded = (np.array(firsts)[:, None] + np.arange(length)) * real
+        owners = to_device_of(like, np.where(real, pieces.owners[padded], -1))
+        apart = torch.where(owners[:, None, :, None] == owners[:, None, None], 0, -torch.inf)
+        return cls(to_device_of(like, padded.ravel()), owners >= 0, apart, distances)
 
 
 class Layer(nn.Module):
@@ -98,8 +115,8 @@ class Layer(nn.Module):
             to_place = torch.einsum("bhid,phd->bhip", queries, near[:, 1]).gather(3, which)
             from_place = torch.einsum("bhjd,phd->bhjp", keys, near[:, 0]).gather(3, which.mT)
             scores, terms = scores + to_place + from_place.mT, 3
-        scores = scores.masked_fill(~grid.real[:, None, None], -torch.inf)
-        attended = (scores / (terms * queries.shape[3]) ** 0.5).softmax(3) @ values
+        scores = grid.apart.to(scores).add(scores, alpha=(terms * queries.shape[3]) ** -0.5)
+        attended = scores.softmax(3) @ values
         states = self.first_norm(states + self.mix(attended.transpose(1, 2)[grid.real].flatten(1)))
         states = states + self.narrow(nn.functional.gelu(self.widen(states)))
         result: Tensor = self.second_norm(states)
@@ -181,11 +198,7 @@ class Transformer(nn.Module):
         else:
             places = np.arange(len(pieces.values)) - pieces.bounds[pieces.owners]
             states = states + self.positions[to_device_of(like, places)]
-        real = np.arange(length) < pieces.lengths[:, None]
-        padded = (pieces.bounds[:-1, None] + np.arange(length)) * real
-        grid = _Grid(
-            to_device_of(like, padded.ravel()), torch.from_numpy(real).to(like.device), distances
-        )
+        grid = _Grid.of(pieces, like, distances)
         result: Tensor = self.norm(states)
         with torch.autocast(like.device.type, torch.bfloat16, enabled=self.rounded):
             for layer in self.layers:
