@@ -46,8 +46,10 @@ class TeacherSettings:
     judge_languages: str = "en"
     sample: Size = 10_000
     """The sentences that the encoders read, and the transformer student learns from."""
-    sentences: Size = 2_000
+    sentences: Size = 2_500
     """Those of them that the judge reads."""
+    drawn_share: Share = 0.25
+    """Of those, the share that is drawn by chance. The rest are the encoders' least sure."""
     labelled_sentences: Size = 1_000
     balance: Share = 0.75
     """How far rare aspects are favoured: at 1, all get as many sentences."""
@@ -106,6 +108,8 @@ class CombineSettings:
 class StudentSettings:
     layers: Size = 6
     rank: Size = 16
+    passes: Size = 3
+    """How often a sample that is too small to fill an epoch is read in one, at most."""
     label_repeats: Size = 3
     balance: Share = 0.6
     """How far sentences of rare aspects are repeated: at 1, all aspects get as many steps."""

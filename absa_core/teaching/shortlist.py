@@ -12,6 +12,8 @@ from absa_core.records import POLARITIES
 from absa_core.text.tokens import words_of
 
 _SPARE_SEEDS = 4
+_QUESTION_WORDS = 14
+"""About how many words the judge reads beside each sentence."""
 
 
 def balanced(presence: Floats, count: int, balance: float) -> Ints:
@@ -20,6 +22,21 @@ def balanced(presence: Floats, count: int, balance: float) -> Ints:
     weights = (shares / shares.sum(0).clip(min=1e-9) ** balance).max(1)
     keys = np.random.default_rng(0).exponential(size=len(weights)) / weights
     return np.sort(np.argsort(keys)[:count])
+
+
+def for_judge(
+    presence: Floats, sentiments: Floats, lengths: Ints, settings: TeacherSettings
+) -> Ints:
+    """The sentences in which the encoders expect most errors, for the time that judging takes.
+
+    Some are a balanced sample instead, from which the judge's verdicts are extended to the rest.
+    """
+    drawn = balanced(presence, round(settings.drawn_share * settings.sentences), settings.balance)
+    doubts = presence * (1 - presence) + presence * (1 - (sentiments**2).sum(2))
+    doubts /= presence.sum(0).clip(min=1) ** (settings.balance / 2)
+    worth = doubts.sum(1) / (asked_about(presence, settings).sum(1) * (lengths + _QUESTION_WORDS))
+    worth[drawn] = np.inf
+    return np.sort(np.argsort(-worth, kind="stable")[: settings.sentences])
 
 
 def repeated(presence: Floats, worth: Floats, count: int, balance: float) -> Ints:

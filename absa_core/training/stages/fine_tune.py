@@ -52,9 +52,10 @@ def fine_tune(
         for it in (TOLD_FILE, JUDGED_FILE)
     )
     presence, worth = np.nan_to_num(wanted.presence[:, :-1]), settings.judged_weight**judged
-    draws = min(len(wanted), schedule.max_epoch_examples) * schedule.epochs
+    draws = min(settings.passes * len(wanted), schedule.max_epoch_examples) * schedule.epochs
     drawn = repeated(presence, worth, draws, settings.balance)
-    extra = np.repeat(np.flatnonzero(told), (settings.label_repeats - 1) * schedule.epochs)
+    passes = max(schedule.epochs, draws // len(wanted))
+    extra = np.repeat(np.flatnonzero(told), (settings.label_repeats - 1) * passes)
     # The draws hold all the epochs, so that a sentence too dull for each is still seen once.
     rows, steps = np.append(drawn, extra), schedule.min_epoch_steps * schedule.epochs
     schedule = replace(schedule, epochs=1, min_epoch_steps=steps, max_epoch_examples=len(rows))

@@ -19,12 +19,16 @@ def shortlist(
 ) -> Report:
     from absa_core.storage.columns import read_columns
     from absa_core.teaching.encoded import read_by_encoders
-    from absa_core.teaching.shortlist import balanced, spare_seeds
+    from absa_core.teaching.shortlist import for_judge, spare_seeds
+    from absa_core.teaching.views import View
     from absa_core.text.rules import TextRules
+    from absa_core.text.sentences import split
 
     given, rules = read_columns(sample / SENTENCES_FILE), TextRules.read(sample)
     read = read_by_encoders(job, given["text"], given["language"], seeds, encoders, rules)
-    kept = read.take(balanced(read.presence, settings.sentences, settings.balance))
+    sentiments = View.of(read.labels, read.texts, list(seeds.aspects)).sentiments[:, :-1]
+    lengths = split(read.texts, whole=True, rules=rules.version).sentences.lengths
+    kept = read.take(for_judge(read.presence, sentiments, lengths, settings))
     kept.write(job.out)
     (job.out / ALL_FOLDER).mkdir()
     read.write(job.out / ALL_FOLDER)
