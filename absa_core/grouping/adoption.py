@@ -18,7 +18,7 @@ from absa_core.grouping.gists import Gists
 from absa_core.grouping.space import Space
 from absa_core.grouping.twins import established
 
-HOMES, MIN_HOME = 80, 10
+HOMES, MIN_HOME = 60, 10
 """So many of the largest reasons take in strays, if they have so many complaints."""
 
 READ = 1_300

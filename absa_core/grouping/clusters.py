@@ -65,10 +65,11 @@ def linked(likenesses: Floats, apart: Flags, likeness: float) -> Ints:
     return np.asarray(fcluster(tree, 1 - likeness, "distance") - 1)
 
 
-def led(likenesses: Floats, apart: Flags, sizes: Ints, likeness: float) -> Ints:
+def led(likenesses: Floats, apart: Flags, doubted: Flags, sizes: Ints, likeness: float) -> Ints:
     """Like `linked`, but the largest choose first, and count the most.
 
-    So a small one that is `apart` from a large one cannot keep it from its like.
+    So a small one that is `apart` from a large one cannot keep it from its like. One that is
+    `doubted` with another is kept only from a cluster which that one leads.
     """
     labels, waiting = np.arange(len(sizes)), np.ones(len(sizes), bool)
     for leader in np.argsort(-sizes, kind="stable").tolist():
@@ -77,7 +78,7 @@ def led(likenesses: Floats, apart: Flags, sizes: Ints, likeness: float) -> Ints:
         waiting[leader], own = False, [leader]
         while True:
             near = sizes[own] @ likenesses[own] / max(sizes[own].sum(), 1)
-            fitting = waiting & (near >= likeness) & ~apart[own].any(0)
+            fitting = waiting & (near >= likeness) & ~apart[own].any(0) & ~doubted[leader]
             if not fitting.any():
                 break
             own.append(int(np.where(fitting, sizes, -1).argmax()))

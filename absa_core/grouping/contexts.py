@@ -18,7 +18,7 @@ from absa_core.grouping.gathering import Group
 from absa_core.grouping.names import Namer
 from absa_core.grouping.space import ROLES, Space
 
-GROUPS = 700
+GROUPS = 500
 """So many of the largest groups are checked."""
 
 MIN_COHERENCE, MIN_BARE_COHERENCE, MIN_READ = 0.15, 0.22, 5
@@ -120,7 +120,7 @@ def _same(
     sameness = np.where(pairs.measured, whole, np.minimum(whole, besides))
     doubted = (pairs.differing | pairs.broader) & (sameness < DOUBTED_SAMENESS)
     sizes = np.array([len(it.places) for it in groups])
-    labels = led(sameness, pairs.barred | pairs.vague | doubted, sizes, SAMENESS)
+    labels = led(sameness, pairs.barred | pairs.vague, doubted, sizes, SAMENESS)
     return _merged(rows, groups, labels, clauses, space, namers)
 
 

@@ -58,7 +58,9 @@ def test_a_small_group_cannot_keep_two_large_ones_apart():
     likenesses = np.array([[1, 0.7, 0.9], [0.7, 1, 0.6], [0.9, 0.6, 1]])
     apart = np.zeros((3, 3), bool)
     apart[1, 2] = apart[2, 1] = True
-    assert clusters.led(likenesses, apart, np.array([200, 150, 10]), 0.6).tolist() == [0, 0, 2]
+    sizes, none = np.array([200, 150, 10]), np.zeros_like(apart)
+    assert clusters.led(likenesses, apart, none, sizes, 0.6).tolist() == [0, 0, 2]
+    assert clusters.led(likenesses, none, apart, sizes, 0.6).tolist() == [0, 0, 0]
 
 
 def test_rare_phrases_find_each_other(monkeypatch):

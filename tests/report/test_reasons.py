@@ -1,3 +1,4 @@
+import gc
 import html
 import random
 import re
@@ -7,11 +8,16 @@ import pandas as pd
 import pytest
 import yaml
 
+from absa_core.errors import InputError
 from absa_core.grouping import encoder
 from absa_core.networks import checkpoints
 from absa_core.report.page import write_report
+from absa_core.report.reasons import find_reasons
 from absa_core.report.reasons.rises import find_rises
+from absa_core.report.reasons.view import reasons_content
+from absa_core.report.source import as_opinions
 from absa_core.report.summary import summarize
+from absa_core.report.tally import tally
 from tests.grouping.said import reviews_of, said
 from tests.opinion_tables import table_of
 
@@ -80,6 +86,26 @@ ASIDES = {
     "We {will never come back}.": 9,
     "{Horrible}.": 9,
 }
+
+
+def test_a_complaints_first_quotes_come_from_the_reviews_that_mean_it():
+    def waits(minutes, rating):
+        return reviews_of({f"We {{waited {it} minutes}}.": 1 for it in minutes}, rating=rating)
+
+    table = table_of(waits((10, 11, 12, 13), 5) + waits((50, 60, 70), 1))
+    facts = tally(as_opinions(table), None, None, keep_duplicates=False)
+    (shown,) = reasons_content(facts, find_reasons(facts))["complaints"]
+    assert ["".join(it) for it in shown["quotes"]] == [
+        f"We waited {it} minutes." for it in (50, 60, 70)
+    ]
+
+
+def test_a_report_leaves_the_garbage_collector_as_it_was(year, tmp_path):
+    write_report(year, tmp_path / "report.html")
+    assert gc.isenabled()
+    with pytest.raises(InputError):
+        write_report(year, tmp_path / "report.pdf")
+    assert gc.isenabled()
 
 
 def test_complaints_that_fit_no_aspect_are_themes_and_ready_to_be_aspects(tmp_path):

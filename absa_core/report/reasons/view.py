@@ -32,6 +32,8 @@ def reasons_content(facts: ReviewFacts, reasons: Reasons) -> Record:
     giving = reviews_giving(facts, members)
     bars = _bars(facts.reviews["period"])
     sizes = facts.reviews["segment"].value_counts()
+    stars = facts.reviews["rating"].rank(pct=True).fillna(0.5).rename("stars")
+    said = facts.findings.loc[members.index].join(stars, on="review")
     rows = []
     for label, row in shown.astype(object).where(shown.notna(), None).to_dict("index").items():
         own = giving[giving["reason"] == label]
@@ -39,7 +41,7 @@ def reasons_content(facts: ReviewFacts, reasons: Reasons) -> Record:
             "label": label,
             "trend": _trend(own["period"], bars),
             "segments": _segments(own["segment"], sizes),
-            "quotes": _quotes(facts.findings.loc[members.index[members == label]], row),
+            "quotes": _quotes(said[members == label], row),
         }
         rows.append(row | details)
     complaining = facts.findings[facts.findings["sentiment"] == "negative"]
@@ -106,12 +108,15 @@ def _segments(segments: pd.Series, sizes: pd.Series) -> list[Record]:
 
 
 def _quotes(rows: pd.DataFrame, reason: Record) -> list[tuple[str, str, str]]:
-    """Of readable length and in the name's own words, from different reviews."""
+    """Of readable length and in the name's own words, from different reviews.
+
+    "Waited ten minutes" is seldom meant as a complaint in a review whose `stars` rank high.
+    """
     rows = rows.dropna(subset="sentence").drop_duplicates("review").drop_duplicates("sentence")
     lowered = rows["sentence"].astype("string").str.lower()
-    lacking = sum(
-        ~lowered.str.contains(reason[it] or "", regex=False) for it in ("opinion", "target")
-    )
-    awkward = lacking + np.abs(np.log((lowered.str.len() + 1) / IDEAL_CHARS))
+    parts = [it.strip() for name in ("opinion", "target") for it in (reason[name] or "").split("…")]
+    lacking = sum(~lowered.str.contains(it, regex=False) for it in parts)
+    at_odds = rows["stars"] if reason["sentiment"] == "negative" else 1 - rows["stars"]
+    awkward = lacking + at_odds + np.abs(np.log((lowered.str.len() + 1) / IDEAL_CHARS))
     chosen = rows.loc[awkward.sort_values(kind="stable").index[:QUOTES]]
     return [split_at_target(row) for row in chosen.itertuples()]
