@@ -42,7 +42,7 @@ MIN_SORE = 0.5
 """Only a reason with this share of its complaints on a sore subject takes a sentence in which the
 model saw no opinion. Any mention of mice is a complaint, and most of "twenty minutes" are not."""
 
-MIN_STAYING = 0.4
+MIN_STAYING = 0.5
 """A member leaves if its likeness is under this share of the median."""
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from absa_core.common.arrays import Flags
-from absa_core.grouping.denial import DENIED
+from absa_core.grouping.denial import DENIED, PLAIN
 from absa_core.grouping.evidence import MIN_SHARE, Shares
 from absa_core.grouping.sentences import Sentences
 
@@ -15,6 +15,7 @@ MIN_PREDICATES, MIN_BLAMED, MIN_JUDGED = 0.3, 0.6, 0.35
 """Of a quality's uses as an opinion word, the shares that follow "was", and that are complaints.
 Of its uses in complaints, the share that are as an opinion word."""
 
+MIN_SHARE_BEFORE_NOUN = 0.65
 MIN_REPEATS = 3
 _PRIOR_USES = 6
 
@@ -38,6 +39,21 @@ def marks(rows: pd.DataFrame, text: Sentences, shares: Shares, sore: Flags) -> F
     named = both & naming & np.roll(naming, -1)
     paired = np.where(judged, both[place] | both[place - 1], named[place] | named[place - 1])
     return any_of(alone | paired)
+
+
+def describes(rows: pd.DataFrame, text: Sentences, shares: Shares) -> Flags:
+    """Whether a row with no aspect only says which thing is meant: "my expensive headphones".
+
+    Its one word stands before a noun, and seldom enough marks a complaint.
+    """
+    row, place = text.inside(rows["opinion_start"], rows["opinion_end"])
+    said = text.naming()[text.ids[place]]
+    row, place = row[said], place[said]
+    before_noun = np.roll(text.nouns(), -1) & (np.roll(text.owners, -1) == text.owners)
+    found = before_noun[place] & (shares.words[place] < MIN_SHARE_BEFORE_NOUN)
+    found &= (np.bincount(row)[row] == 1) & (text.stances()[place] == PLAIN)
+    found &= (rows["aspect"] == "").to_numpy(bool)[row]
+    return np.bincount(row[found], minlength=len(rows)) > 0
 
 
 def blames(rows: pd.DataFrame, text: Sentences, praise: pd.Series) -> Flags:

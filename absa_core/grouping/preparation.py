@@ -7,7 +7,7 @@ import pandas as pd
 
 from absa_core.grouping.evidence import Evidence, Shares
 from absa_core.grouping.guesses import guess_opinions, guess_targets
-from absa_core.grouping.marking import blames, marks
+from absa_core.grouping.marking import blames, describes, marks
 from absa_core.grouping.sentences import Sentences
 from absa_core.grouping.subjects import find_subjects
 from absa_core.text.rules import ENGLISH
@@ -69,8 +69,11 @@ def _completed(rows: pd.DataFrame, text: Sentences, shares: Shares | None) -> pd
     text = text.of(complaints)
     subjects = find_subjects(complaints, text, praise["sentence"], shares)
     if shares:
-        telling = marks(complaints, text, shares, subjects["is_sore"].to_numpy())
-        telling |= blames(complaints, text, praise["opinion"])
+        sore = subjects["is_sore"].to_numpy()
+        telling = marks(complaints, text, shares, sore) | blames(
+            complaints, text, praise["opinion"]
+        )
+        telling &= sore | ~describes(complaints, text, shares)
         rows.loc[complaints.index[~telling], "opinion"] = None
     flags = subjects[["is_sore", "is_fault"]].reindex(rows.index, fill_value=False)
     return rows.assign(subject=subjects["subject"], **flags)

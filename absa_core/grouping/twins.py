@@ -42,6 +42,9 @@ MIN_OF_ASPECT = 0.25
 MIN_CENTRAL = 0.55
 """A twin's name is true of the whole if its clauses are so like those of the rest."""
 
+MIN_POOL = 0.3
+"""A twin that is named by its subject names the whole, if it has this share of the complaints."""
+
 SIZE_WEIGHT = 0.2
 """The power of a twin's size in the choice of a name."""
 
@@ -144,6 +147,9 @@ def joined(
     worth = names @ meaning * sizes**SIZE_WEIGHT * 0.5 ** np.array(flaws)
     worth *= [fitness_as_name(space.wordings[it]) for it in said]
     central = (unit(meanings) * unit(meaning - sizes[:, None] * meanings)).sum(1)
+    # No one fault's name is true of a pool such as "bill problems".
+    pools = [it for it in twins if it.scattered and len(it.places) >= MIN_POOL * len(own)]
+    kept += pools
     named = kept[0] if kept else twins[worth.argmax()]
     group = named._replace(aspect=aspect, places=own.index.to_numpy(), phrases=phrases)
     if kept:

@@ -2,8 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from absa_core.grouping import clauses
+from absa_core.grouping import clauses, twins
 from absa_core.grouping.gathering import Group
+from absa_core.grouping.space import Space
+from absa_core.grouping.wording import read_wordings
 from tests.grouping.said import reasons_of, reviews_of
 
 THINGS = ["soup", "steak", "pizza", "toast", "rice", "pasta", "salad", "pie", "fish", "curry"]
@@ -67,3 +69,16 @@ def test_a_measure_joins_the_fault_that_it_measures_and_does_not_name_it(with_en
     ((name, count),) = [it for it in found.items() if "battery" in it[0]]
     assert count == 36
     assert "two" not in name
+
+
+def test_a_pool_of_complaints_on_one_subject_is_not_named_by_one_of_its_faults():
+    texts = pd.Series(["charged twice", "bill"])
+    (fault, bill), wordings = read_wordings(texts, pd.Series(["en"] * 2))
+    rows = pd.DataFrame({"aspect": "", "opinion": [fault] * 6 + [0] * 4, "target": 0})
+    rows = rows.assign(subject=bill, sentiment="negative", sentence="", sentence_start=0)
+    edges = ["opinion_start", "opinion_end", "target_start", "target_end"]
+    space = Space.of(rows.assign(**dict.fromkeys(edges, np.nan)), wordings, None, None)
+    pool = Group("", np.arange(6, 10), None, bill, 0, scattered=True)
+    both = [Group("", np.arange(6), None, fault, 0), pool]
+    one = twins.joined(rows, both, np.ones((2, len(space.vectors.basis[0]))), space, {})
+    assert (one.opinion, one.scattered, len(one.places)) == (bill, True, 10)

@@ -89,3 +89,9 @@ def test_too_much_of_a_thing_is_no_evidence_against_its_denial():
     sentences = pd.Series(["It was too greasy."] * 8 + ["It was not too greasy."] * 8)
     evidence = Evidence.of(sentences, np.arange(16) < 8, language("en"))
     assert evidence.of_stems(["greasi"])[0] == pytest.approx([0.5, 0.1, 0.9])
+
+
+def test_a_word_that_only_says_which_thing_is_meant_is_no_reason(either_way):
+    reviews = reviews_of({"It was {expensive}.": 9, "I own an {expensive} camera.": 4}, None)
+    reviews += [[aside(f"The camera was {it} and the other was expensive.")] for it in range(8)]
+    assert [count for name, count in reasons_of(reviews).items() if "expensive" in name] == [9]
