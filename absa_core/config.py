@@ -127,16 +127,18 @@ class StudentSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class CalibrationSettings:
-    agreement: Weight = 3.5
-    """The weight of the judge's mean score for what the table gives an aspect, less the usual."""
-    usual_agreement: Share = 0.65
+    coverage: Weight = 2.0
+    """The weight of the share of judging sentences that judge a listed aspect."""
+    share: Weight = 0.2
+    """The weight of the log of an aspect's share of the sentences."""
+    bias: float = -1.04
     max_shift: Weight = 0.4
     prior_opinions: Size = 5
     half_labels: Size = 100
     """With so many labelled sentences, the shifts count half."""
     lift: Weight = 4.0
     """The weight of how far the judge's F1 on the user's labels falls short of the usual."""
-    usual_f1: Share = 0.7
+    usual_f1: Share = 0.74
 
 
 @dataclass(frozen=True, config=_STRICT)

@@ -1,7 +1,7 @@
 """How far each aspect's scores can be trusted.
 
-The encoders find an aspect wherever its words stand, and the judge only where it is judged. Where
-the judge seldom bears them out, as for a brand's name, the student says that aspect too readily.
+The teachers weigh a sentence's evidence alike in every domain. But the same evidence is less often
+right for a rare aspect, and in reviews that mostly judge things that are not listed.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from absa_core.common.arrays import Floats
 from absa_core.config import CalibrationSettings
 from absa_core.teaching.views import View
 
+_LEAST_SHARE = 0.01
+
 
 def aspect_shifts(
     labels: pa.Table,
@@ -22,13 +24,17 @@ def aspect_shifts(
     settings: CalibrationSettings,
 ) -> Floats:
     """What to add to each aspect's logit. `told` counts the sentences that the user labelled."""
-    texts = judged["sentence"].unique().to_pylist()
-    taught, judge = (View.of(it, texts, aspects).presence[:, :-1] for it in (labels, judged))
-    above_usual = (taught * (judge - settings.usual_agreement)).sum(0)
-    above_usual /= taught.sum(0) + settings.prior_opinions
+    if not len(judged):
+        # The weights are fitted to tables in which the judge had its say.
+        return np.zeros(len(aspects))
+    presence = View.of(labels, labels["sentence"].unique().to_pylist(), aspects).presence
+    listed, anything = presence[:, :-1], presence[:, -1]
+    coverage = listed.max(1).sum() / max(anything.sum(), 1e-9)
+    shares = listed.mean(0).clip(min=_LEAST_SHARE)
+    prior = settings.coverage * coverage + settings.share * np.log(shares) + settings.bias
     # Labels have already moved the teachers, and know better.
     fading = settings.half_labels / (settings.half_labels + told)
-    shifts: Floats = fading * (settings.agreement * above_usual).clip(max=settings.max_shift)
+    shifts: Floats = fading * prior.clip(max=settings.max_shift)
     return shifts
 
 

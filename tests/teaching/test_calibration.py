@@ -1,8 +1,10 @@
+from math import log
+
 import pytest
 
 from absa_core.config import CalibrationSettings
 from absa_core.teaching.calibration import aspect_shifts, lift
-from absa_core.teaching.table import LABELS, label_table
+from absa_core.teaching.table import LABELS, UNLISTED, label_table
 
 ASPECTS = ["battery", "brand", "mouse"]
 
@@ -15,27 +17,39 @@ def table(battery, brand):
     )
 
 
-def shifts(judged, told=0):
-    return aspect_shifts(table(1.0, 1.0), judged, told, ASPECTS, CalibrationSettings())
+def shifts(unlisted=0, told=0, judged=True):
+    """Of 40 sentences, 16 judge the battery, 4 the brand, and `unlisted` something else."""
+    aspects = ["battery"] * 16 + ["brand"] * 4 + [UNLISTED] * 20
+    labels = label_table(
+        {"sentence": str(at), "aspect": aspect, "confidence": float(at < 20 + unlisted)}
+        for at, aspect in enumerate(aspects)
+    )
+    verdicts = labels if judged else LABELS.empty_table()
+    return aspect_shifts(labels, verdicts, told, ASPECTS, CalibrationSettings())
 
 
-def test_an_aspect_that_the_judge_does_not_bear_out_is_lowered():
-    assert shifts(table(1.0, 0.25)) == pytest.approx([0.4, 3.5 * -0.4 * 15 / 20, 0])
+def test_a_rare_aspect_is_lowered():
+    expected = [2 * 0.5 + 0.2 * log(share) - 1.04 for share in (0.4, 0.1, 0.01)]
+    assert shifts(unlisted=20) == pytest.approx(expected)
+
+
+def test_aspects_are_raised_up_to_a_bound_where_all_opinions_are_on_them():
+    assert shifts() == pytest.approx([0.4, 0.4, 2 + 0.2 * log(0.01) - 1.04])
 
 
 def test_a_hundred_labels_halve_the_shifts():
-    assert shifts(table(1.0, 0.25), told=100) == pytest.approx(shifts(table(1.0, 0.25)) / 2)
+    assert shifts(told=100) == pytest.approx(shifts() / 2)
 
 
 def test_without_a_judge_nothing_is_shifted():
-    assert shifts(LABELS.empty_table()).tolist() == [0, 0, 0]
+    assert shifts(judged=False).tolist() == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
     ("judged", "told", "expected"),
     [
         # Of 30 labelled opinions the judge finds 15, so its F1 is two thirds.
-        (table(1.0, 0.25), table(1.0, 1.0), 4 * (0.7 - 2 / 3) * 22.5 / 27.5),
+        (table(1.0, 0.25), table(1.0, 1.0), 4 * (0.74 - 2 / 3) * 22.5 / 27.5),
         (table(0.25, 0.25), table(1.0, 1.0), 0.4),
         (table(1.0, 1.0), table(1.0, 1.0), -0.4),
         (table(0.25, 1.0), LABELS.empty_table(), 0),
