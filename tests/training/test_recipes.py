@@ -76,7 +76,7 @@ def test_labels_overrule_the_seeds(tmp_path):
         for word in ("smooth", "rich", "great", "lovely", "perfect")
     ]
     (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    more = {"student_training.min_epoch_steps": 25}
+    more = {"student_training.min_epoch_steps": 40, "teachers.sample": 150}
     models = [train(texts(60), more=more, labels=it) for it in (None, tmp_path / "labels.jsonl")]
     said = [it.classify(["The coffee was refreshing."])["aspect"][0].as_py() for it in models]
     assert said == ["drinks", "food"]
