@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from absa_core.common.arrays import Floats, same_length_batches, unit
 from absa_core.errors import InputError
 from absa_core.networks.checkpoints import fetch
-from absa_core.networks.precision import has_bfloat16
+from absa_core.networks.precision import has_bfloat16, has_int8
 
 MAX_TOKENS = 96
 _PROBES = 64
@@ -90,7 +90,7 @@ def _fastest(network: Any, device: str) -> tuple[str, Any]:
         return "bfloat16", copy.deepcopy(network).bfloat16()
     if device == "cuda":
         return "float16", copy.deepcopy(network).half()
-    if torch.backends.quantized.engine == "none":
+    if not has_int8(device):
         return "float32", network
     with warnings.catch_warnings(action="ignore"):  # torch.ao announces a future move
         from torch.ao import quantization

@@ -20,6 +20,14 @@ SUBSTANTIAL_CHARS = 30
 """Two people do write the same shorter text, such as "Very good value for money"."""
 
 
+def hash_text(trimmed: bytes) -> int:
+    """`hash_texts`, of one text in UTF-8."""
+    if b"\r" in trimmed or b"\xcc" in trimmed or b"\xcd" in trimmed:
+        lines = trimmed.decode().replace("\r\n", "\n").replace("\r", "\n")
+        trimmed = unicodedata.normalize("NFC", lines).encode()
+    return xxh3_64_intdigest(trimmed)
+
+
 def hash_texts(texts: pa.Array) -> Hashes:
     """Equal for texts that differ only in their line ends, outer space or form of accents."""
     texts = pc.utf8_trim_whitespace(texts).fill_null("")
@@ -33,8 +41,7 @@ def hash_texts(texts: pa.Array) -> Hashes:
             places = np.flatnonzero(np.frombuffer(data, np.uint8) == ord(octet))
             unusual.update(np.searchsorted(np.cumsum(pc.binary_length(texts)), places, "right"))
     for row in unusual:
-        text = encoded[row].decode().replace("\r\n", "\n").replace("\r", "\n")
-        hashes[row] = xxh3_64_intdigest(unicodedata.normalize("NFC", text).encode())
+        hashes[row] = hash_text(encoded[row])
     return hashes
 
 

@@ -1,17 +1,16 @@
 """Reviews in memory. A list of texts has no columns to choose, so it skips the readers."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from xxhash import xxh3_64_intdigest
 
 from absa_core.readers.reviews.identity import (
     SUBSTANTIAL_CHARS,
     UNDATED,
     combine,
+    hash_text,
     hash_texts,
     is_substantial,
     occurrences,
@@ -66,21 +65,12 @@ def identities(texts: Sequence[str | None]) -> tuple[list[str], list[str | None]
     by_key: dict[int, list[str]] = {}
     for text in texts:
         trimmed = (text or "").strip()
-        key = _hash(trimmed)
+        key = hash_text(trimmed.encode())
         alike = by_key.setdefault(key, [])
         ids.append(f"h{_combine(_combine(key, UNDATED), len(alike)):016x}")
         originals.append(alike[0] if alike and len(trimmed) >= SUBSTANTIAL_CHARS else None)
         alike.append(ids[-1])
     return ids, originals
-
-
-def _hash(trimmed: str) -> int:
-    """`hash_texts`, of one text."""
-    encoded = trimmed.encode()
-    if b"\r" in encoded or b"\xcc" in encoded or b"\xcd" in encoded:
-        lines = trimmed.replace("\r\n", "\n").replace("\r", "\n")
-        encoded = unicodedata.normalize("NFC", lines).encode()
-    return xxh3_64_intdigest(encoded)
 
 
 def _combine(key: int, number: int) -> int:
