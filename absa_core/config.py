@@ -126,6 +126,23 @@ class StudentSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
+class EnglishStudentSettings:
+    """Beside the shipped English bi-encoder, the student starts from a deeper one.
+
+    With no `adapter`, it starts from the teachers' own. `model` is as in `TeacherSettings`.
+    """
+
+    adapter: str = "student"
+    model: str = ""
+    layers: Size = 8
+    examples: Weight = 0.7
+    rate: Weight = 0.6
+    """Both multiply those of `student_training`: this student has less to learn."""
+    kept: Share = 0.85
+    """The share of what its adapters learnt that it keeps. The rest is mostly teachers' errors."""
+
+
+@dataclass(frozen=True, config=_STRICT)
 class CalibrationSettings:
     coverage: Weight = 2.0
     """The weight of the share of judging sentences that judge a listed aspect."""
@@ -143,8 +160,11 @@ class CalibrationSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class CascadeSettings:
-    transformer_share: Share = 0.3
+    transformer_share: Share | None = None
     """Of sentences like the corpus's, the share that the CNN hands on to the transformer."""
+    english_share: Share = 0.15
+    multilingual_share: Share = 0.3
+    """These hold if `transformer_share` is not set."""
     transformer_only_below: Count = 15_000
     """A corpus of fewer sentences needs no haste, so the transformer reads them all."""
 
@@ -303,6 +323,7 @@ class Settings:
     language_model: LanguageModelSettings = field(default_factory=LanguageModelSettings)
     combine: CombineSettings = field(default_factory=CombineSettings)
     student: StudentSettings = field(default_factory=StudentSettings)
+    english_student: EnglishStudentSettings = field(default_factory=EnglishStudentSettings)
     student_training: Schedule = field(
         default=Schedule(
             epochs=2, batch_size=16, rate=0.002, min_epoch_steps=15, max_epoch_examples=5_000

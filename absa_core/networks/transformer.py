@@ -164,6 +164,13 @@ class Transformer(nn.Module):
             if isinstance(module, AdaptedLinear):
                 module.adapt(rank)
 
+    @torch.no_grad()
+    def shrink(self, kept: float) -> None:
+        """Keep a share of the adapters, and so move back toward the weights that they adapt."""
+        for module in self.modules():
+            if isinstance(module, AdaptedLinear) and module.up is not None:
+                module.up.mul_(kept)
+
     def merge(self) -> None:
         """Add the adapters into the weights."""
         for module in self.modules():

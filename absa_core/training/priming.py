@@ -28,6 +28,7 @@ from absa_core.training.loss import opinion_loss
 
 _ZERO_SHOT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 _SENTENCE_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_DEEP_ENCODER = "intfloat/e5-small-v2"
 _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
@@ -47,6 +48,8 @@ class Priming:
     layers: int
     rank: int
     lessons: tuple[Lesson, ...]
+    kept: float = 1.0
+    """The share of the adapters that is written. With all of them, it forgets what words mean."""
 
 
 _REVIEWS, _HARD = "en", "en/hard"
@@ -55,6 +58,9 @@ PRIMINGS = {
         Judge, _ZERO_SHOT, 6, 16, (Lesson((_REVIEWS,), 1, 1e-3), Lesson((_HARD,), 1, 8e-4))
     ),
     "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, (Lesson((_REVIEWS, _HARD), 3, 2e-3),)),
+    "student": Priming(
+        BiEncoder, _DEEP_ENCODER, 12, 16, (Lesson((_REVIEWS, _HARD), 2, 1.5e-3),), kept=0.6
+    ),
     "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, (Lesson(("*",), 2, 1.5e-3),)),
 }
 BATCH = 12
@@ -144,6 +150,7 @@ def main() -> None:
         for lesson in plan.lessons:
             task = bar.add_task(", ".join(lesson.folders), total=1)
             loss = prime(network, lesson, device, random, partial(_show, bar, task))
+    network.transformer.shrink(plan.kept)
     network.write(args.file)
     print(f"Wrote {args.file}. The last lesson's mean loss was {loss:.3f}.")
 

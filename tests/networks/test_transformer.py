@@ -125,3 +125,23 @@ def test_the_judge_says_the_same_in_its_fast_number_formats(monkeypatch, bfloat1
     exact = verdicts()
     judge.transformer.for_reading()
     assert 0 < np.abs(verdicts() - exact).mean() < 0.5
+
+
+@torch.no_grad()
+def test_shrunk_adapters_give_weights_between_the_pretrained_and_the_trained(tmp_path):
+    checkpoint(tmp_path, "bert")
+
+    def weights(kept):
+        torch.manual_seed(0)
+        network = Transformer(tmp_path)
+        network.adapt(2, 2)
+        for parameter in network.parameters():
+            if parameter.requires_grad:
+                parameter.normal_()
+        network.shrink(kept)
+        network.merge()
+        return torch.nn.utils.parameters_to_vector(network.parameters())
+
+    pretrained = torch.nn.utils.parameters_to_vector(Transformer(tmp_path).parameters())
+    assert not torch.allclose(weights(1), pretrained)
+    torch.testing.assert_close(weights(0.25), 0.75 * pretrained + 0.25 * weights(1))
