@@ -38,6 +38,9 @@ class TeacherSettings:
     encoder: str = ""
     multilingual_encoder: str = "multilingual"
     encoder_model: str = ""
+    preview: str = "preview"
+    """A quicker bi-encoder, with which `absa seeds` reads while you wait."""
+    preview_model: str = ""
     plain_encoder: str = "intfloat/e5-small-v2"
     multilingual_plain_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """Each is a hub name or a folder, and is used with no adapter."""
@@ -78,26 +81,28 @@ class LanguageModelSettings:
 class CombineSettings:
     """The weights of the teachers' logits, fitted on the dev sets. docs/method.md says how."""
 
-    judge: Weight = 0.44
-    encoder: Weight = 0.19
-    nearness: Weight = 1.2
-    topics: Weight = 0.16
-    bias: float = -2.0
-    unjudged_encoder: Weight = 0.39
-    unjudged_nearness: Weight = 1.6
-    unjudged_topics: Weight = 0.24
-    unjudged_bias: float = -2.85
+    judge: Weight = 0.43
+    encoder: Weight = 0.4
+    nearness: Weight = 0.75
+    topics: Weight = 0.13
+    bias: float = -1.37
+    unjudged_encoder: Weight = 0.75
+    unjudged_nearness: Weight = 1.0
+    unjudged_topics: Weight = 0.18
+    unjudged_bias: float = -1.8
     shift: float = 0.5
     sharpness: Weight = 1.5
     """The sum is shifted and then scaled, since a student is less sure than its teachers."""
-    judge_sentiment: Weight = 0.5
-    encoder_sentiment: Weight = 0.2
-    unjudged_sentiment: Weight = 0.6
+    judge_sentiment: Weight = 0.42
+    encoder_sentiment: Weight = 0.35
+    unjudged_sentiment: Weight = 0.7
     ratings: Weight = 1.5
     leanings: Weight = 2.5
     topic_scale: Weight = 5.0
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
+    hints: Weight = 0.5
+    """The weight of the topics beside a student, in scoring. Labels know better, and end it."""
     label_offset: Weight = 0.7
     label_reach: Weight = 3.0
     label_trust: Weight = 0.3
@@ -106,8 +111,10 @@ class CombineSettings:
 
 @dataclass(frozen=True, config=_STRICT)
 class StudentSettings:
-    layers: Size = 6
+    layers: Size = 8
     rank: Size = 16
+    kept: Share = 0.85
+    """The share of what its adapters learnt that it keeps. The rest is mostly teachers' errors."""
     passes: Size = 3
     """How often a sample that is too small to fill an epoch is read in one, at most."""
     label_repeats: Size = 3
@@ -126,29 +133,12 @@ class StudentSettings:
 
 
 @dataclass(frozen=True, config=_STRICT)
-class EnglishStudentSettings:
-    """Beside the shipped English bi-encoder, the student starts from a deeper one.
-
-    With no `adapter`, it starts from the teachers' own. `model` is as in `TeacherSettings`.
-    """
-
-    adapter: str = "student"
-    model: str = ""
-    layers: Size = 8
-    examples: Weight = 0.7
-    rate: Weight = 0.6
-    """Both multiply those of `student_training`: this student has less to learn."""
-    kept: Share = 0.85
-    """The share of what its adapters learnt that it keeps. The rest is mostly teachers' errors."""
-
-
-@dataclass(frozen=True, config=_STRICT)
 class CalibrationSettings:
-    coverage: Weight = 2.0
+    coverage: Weight = 1.5
     """The weight of the share of judging sentences that judge a listed aspect."""
-    share: Weight = 0.2
+    share: Weight = 0.1
     """The weight of the log of an aspect's share of the sentences."""
-    bias: float = -1.04
+    bias: float = -1.0
     max_shift: Weight = 0.4
     prior_opinions: Size = 5
     half_labels: Size = 100
@@ -174,7 +164,10 @@ class CnnSettings:
     dimensions: Size = 64
     maps: Size = 96
     words: Size = 24_000
-    sentences: Size = 24_000
+    sentences: Size = 26_000
+    drawn_share: Share = 0.4
+    """Of those, the share that is drawn by chance. The rest are a first CNN's least sure."""
+    first_epochs: Size = 3
     dropout: Rate = 0.1
     word_dropout: Rate = 0.03
     leanings: Weight = 2.0
@@ -323,10 +316,9 @@ class Settings:
     language_model: LanguageModelSettings = field(default_factory=LanguageModelSettings)
     combine: CombineSettings = field(default_factory=CombineSettings)
     student: StudentSettings = field(default_factory=StudentSettings)
-    english_student: EnglishStudentSettings = field(default_factory=EnglishStudentSettings)
     student_training: Schedule = field(
         default=Schedule(
-            epochs=2, batch_size=16, rate=0.002, min_epoch_steps=15, max_epoch_examples=5_000
+            epochs=2, batch_size=16, rate=0.0012, min_epoch_steps=15, max_epoch_examples=3_500
         )
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
@@ -388,7 +380,8 @@ _BEST: dict[str, object] = {
     "decode.min_aspect_score": 0.42,
     "decode.question_shift": -1.3,
     "decode.min_link_logit": -2.0,
-    "decode.cnn_weight": 0.4,
+    "decode.cnn_weight": 0.15,
+    "decode.neutral_bias": 1.0,
     "decode.min_tone_score": 0.5,
     # The rest is for `train_targets`.
     "encode.encoder": "intfloat/e5-small-v2",

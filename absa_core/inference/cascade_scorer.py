@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from scipy.special import log_expit, log_softmax
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Floats, Ints, ranges
+from absa_core.common.arrays import Floats, Ints, Ragged, ranges
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import Opinions, decode
+from absa_core.inference.hints import HINT_COLUMN, Hints
 from absa_core.inference.runtime import CnnRuntime, TransformerRuntime, doubts
 from absa_core.records import POLARITIES
 from absa_core.storage.model_folder import CNN, TOKENIZER, TRANSFORMER, VOCABULARY
@@ -23,8 +24,12 @@ from absa_core.text.vocabulary import Vocabulary
 
 class CascadeScorer:
     def __init__(self, files: Mapping[str, bytes], manifest: Mapping[str, Any]) -> None:
-        terms = pq.ParquetFile(pa.BufferReader(files[VOCABULARY])).read()["term"]
-        self.vocabulary = Vocabulary(terms.to_pylist())
+        words = pq.ParquetFile(pa.BufferReader(files[VOCABULARY])).read()
+        self.vocabulary = Vocabulary(words["term"].to_pylist())
+        self._hints = None
+        if HINT_COLUMN in words.column_names:
+            values = words[HINT_COLUMN].combine_chunks().flatten().to_numpy()
+            self._hints = Hints(values.reshape(len(words), -1))
         self._settings = DecodeSettings(**manifest["settings"]["decode"])
         self._max_doubt: float = manifest["max_doubt"]
         self._shifts = np.array(manifest.get("aspect_shifts", 0), np.float32)
@@ -39,11 +44,13 @@ class CascadeScorer:
         return nullcontext()
 
     def opinions(self, corpus: Corpus) -> Opinions:
-        return decode(self._logits(corpus), corpus, self._settings, self._shifts)
+        words = self.vocabulary.words(corpus)
+        return decode(self._logits(corpus, words), corpus, self._settings, self._shifts_of(words))
 
     def classify(self, corpus: Corpus) -> tuple[Ints, Ints]:
         pooled = outputs.Pooled.of(self._most_careful(corpus), corpus.sentences)
-        aspects = (self._settings.aspect_scale * pooled.presence[:, :-1] + self._shifts).argmax(1)
+        shifts = self._shifts_of(self.vocabulary.words(corpus))
+        aspects = (self._settings.aspect_scale * pooled.presence[:, :-1] + shifts).argmax(1)
         said = log_softmax(pooled.sentiments[np.arange(len(corpus)), aspects], axis=1)
         return aspects, said[:, : len(POLARITIES)].argmax(1)
 
@@ -60,13 +67,17 @@ class CascadeScorer:
         return chosen
 
     def _most_careful(self, corpus: Corpus) -> Floats:
-        return self._transformer.logits(corpus) if self._transformer else self._logits(corpus)
+        if self._transformer:
+            return self._transformer.logits(corpus)
+        return self._logits(corpus, self.vocabulary.words(corpus))
 
-    def _logits(self, corpus: Corpus) -> Floats:
+    def _shifts_of(self, words: Ragged) -> Floats:
+        return self._shifts + self._hints.logits(words) if self._hints else self._shifts
+
+    def _logits(self, corpus: Corpus, words: Ragged) -> Floats:
         if not self._cnn:
             assert self._transformer
             return self._transformer.logits(corpus)
-        words = self.vocabulary.words(corpus)
         logits = self._cnn.logits(words)
         if self._transformer:
             hard = np.flatnonzero(doubts(logits, words) > self._max_doubt)

@@ -51,7 +51,7 @@ class Preview:
                 "Write aspects.yaml yourself, or start from `absa init --template`."
             )
         sample = corpus.take(english).sample(SENTENCES, random)
-        network = BiEncoder.read(teachers.encoder, "cpu", teachers.encoder_model)
+        network = BiEncoder.read(teachers.preview, "cpu", teachers.preview_model)
         return cls(network, texts, sample, _states(network, sample, progress))
 
     def opinions(self, aspects: Sequence[Aspect] = ()) -> tuple[pd.DataFrame, Opinions]:

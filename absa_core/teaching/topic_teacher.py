@@ -1,5 +1,6 @@
 """The joint topic embedding as a teacher: JASen's equations 10 and 11."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,10 +70,22 @@ def topic_logits(embedding: Embedding, corpus: Corpus, settings: CombineSettings
     aspects = topic_directions(embedding.topics, joint=True)[0]
     weights = aspect_weights(words @ aspects.T, vocabulary)[rows.values]
     about = mean_directions(rows, weights, words, aspects)
-    size = embedding.counts.sum()
-    trust = size / (size + settings.topic_half_trust)
-    found: Floats = (trust * settings.topic_scale * leads(about)).clip(-_MAX_LEAD, _MAX_LEAD)
+    found: Floats = (_scale(embedding, settings) * leads(about)).clip(-_MAX_LEAD, _MAX_LEAD)
     return found
+
+
+def word_hints(embedding: Embedding, words: Sequence[str], settings: CombineSettings) -> Floats:
+    """The table of `Hints` for these words."""
+    scores = unit(embedding.vectors) @ topic_directions(embedding.topics, joint=True)[0].T
+    logits = settings.hints * _scale(embedding, settings) * (scores - scores.mean(1, keepdims=True))
+    weights = aspect_weights(scores, embedding.vocabulary)[:, None]
+    table = np.hstack([logits * weights, weights]).astype(np.float32)
+    return table[embedding.vocabulary.look_up(words)]
+
+
+def _scale(embedding: Embedding, settings: CombineSettings) -> float:
+    size = int(embedding.counts.sum())
+    return settings.topic_scale * size / (size + settings.topic_half_trust)
 
 
 def _negated(rows: Ragged, vocabulary: Vocabulary) -> Flags:

@@ -25,19 +25,33 @@ from absa_core.training.loop import drop_words, epochs
 from absa_core.training.loss import opinion_loss
 
 _UNSEEN, _CHUNK, _BATCH_WORDS = 2000, 1000, 768
+_MAX_SPARE, _MIN_WORDS = 100_000, 3
+_SENTENCE_COST = 5
+"""In words, beside its own."""
 _LEANING_SPREAD = 5
 """Of the one column that the ratings fill, beside the hundreds of the transformer's."""
 
 
 def transfer_set(
-    corpus: Corpus, rules: TextRules, count: int, random: np.random.Generator
-) -> tuple[Corpus, Corpus]:
-    """Sentences to learn from, filled up from the primer if need be, and some held out."""
-    order = random.permutation(len(corpus))
-    unseen, seen = np.split(order, [min(_UNSEEN, max(1, len(order) // 10))])
-    own = corpus.take(seen[:count]).compact()
+    corpus: Corpus, rules: TextRules, settings: CnnSettings, random: np.random.Generator
+) -> tuple[Corpus, Corpus, Corpus]:
+    """Sentences to learn from first, those to choose the rest from, and some held out.
+
+    A corpus that leaves no choice is learnt whole, and filled up from the primer.
+    """
+    order, count = random.permutation(len(corpus)), settings.sentences
+    unseen, rows = np.split(order, [min(_UNSEEN, max(1, len(order) // 10))])
+    if len(rows) > count:
+        count = max(1, round(settings.drawn_share * count))
+    own, spare = corpus.take(rows[:count]).compact(), corpus.take(rows[count:][:_MAX_SPARE])
     primer = primer_corpus(rules).sample(count - len(own), random)
-    return Corpus.join([own, primer]), corpus.take(unseen)
+    return Corpus.join([own, primer]), spare, corpus.take(unseen)
+
+
+def doubtful(doubts: Floats, lengths: Ints, count: int, random: np.random.Generator) -> Ints:
+    """`count` rows, drawn by how much there is to learn for the time that reading them takes."""
+    weights = (doubts / (lengths + _SENTENCE_COST)) ** 2 * (lengths >= _MIN_WORDS)
+    return np.argsort(random.exponential(size=len(weights)) / (weights + 1e-12))[:count]
 
 
 def vocabulary_of(corpus: Corpus, rules: TextRules, common: Sequence[str], size: int) -> Vocabulary:
@@ -106,12 +120,12 @@ def as_supervision(logits: Floats, corpus: Corpus) -> Supervision:
 def fit(
     states: Floats,
     vocabulary: Vocabulary,
-    corpus: Corpus,
-    logits: Floats,
     settings: CnnSettings,
-    schedule: Schedule,
     device: str,
     random: np.random.Generator,
+    corpus: Corpus,
+    logits: Floats,
+    schedule: Schedule,
     progress: Progress,
 ) -> tuple[WordCNN, list[float]]:
     """The schedule's examples are whole batches, each of sentences of one length."""

@@ -35,7 +35,6 @@ from absa_core.training.stages.shortlist import SPARE_SEEDS_FILE, shortlist
 from absa_core.training.stages.targets import targets as find_targets
 from absa_core.training.stages.teach import teach
 from absa_core.training.stages.tokenize import tokenize
-from absa_core.training.student_plan import StudentPlan
 
 if TYPE_CHECKING:
     from absa_core.inference.model import Model
@@ -88,7 +87,6 @@ def _from_judge(
     encoder = Adapter.named(name, t.encoder_model)
     encoders = Encoders(encoder, folder_or_name(plain))
     arbiter = Adapter.named(t.judge, t.judge_model) if t.judge else None
-    plan = StudentPlan.of(s, encoder)
     mined = run(phrases, corpus, s.phrases)
     drawn = run(sample, corpus, inputs.reviews, t.sample)
     chosen = run(shortlist, drawn, seeds, encoders, t)
@@ -103,8 +101,7 @@ def _from_judge(
     asking = drawn, chosen, judged, inputs.labels, seeds, s.language_model, answers
     extra = [*([ask_language_model(run, *asking)] if s.language_model.url else []), *own]
     labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine, drawn)
-    learning = plan.start, plan.settings, plan.schedule
-    student = run(fine_tune, labels, seeds, *learning, seed=seed, kept=plan.kept)
+    student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
     stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
     if _transformer_share(corpus, s) < 1:
         stages["distil"] = run(distil, corpus, drawn, student, s.cnn, s.cnn_training, seed=seed)

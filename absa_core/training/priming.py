@@ -55,13 +55,15 @@ class Priming:
 _REVIEWS, _HARD = "en", "en/hard"
 PRIMINGS = {
     "judge": Priming(
-        Judge, _ZERO_SHOT, 6, 16, (Lesson((_REVIEWS,), 1, 1e-3), Lesson((_HARD,), 1, 8e-4))
+        Judge, _ZERO_SHOT, 6, 16, (Lesson((_REVIEWS,), 1, 1e-3), Lesson((_HARD,), 1, 8e-4)), 0.7
     ),
-    "english": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, (Lesson((_REVIEWS, _HARD), 3, 2e-3),)),
-    "student": Priming(
-        BiEncoder, _DEEP_ENCODER, 12, 16, (Lesson((_REVIEWS, _HARD), 2, 1.5e-3),), kept=0.6
+    "english": Priming(
+        BiEncoder, _DEEP_ENCODER, 12, 16, (Lesson((_REVIEWS, _HARD), 2, 1.5e-3),), 0.6
     ),
-    "multilingual": Priming(BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, (Lesson(("*",), 2, 1.5e-3),)),
+    "multilingual": Priming(
+        BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, (Lesson(("*",), 2, 1.5e-3),), 0.8
+    ),
+    "preview": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, (Lesson((_REVIEWS, _HARD), 3, 2e-3),)),
 }
 BATCH = 12
 

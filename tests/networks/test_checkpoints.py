@@ -83,8 +83,5 @@ def test_a_run_records_what_its_teachers_were(tmp_path):
     assert recorded("paper") == {}
     name, revision = recorded("best")["encoder"].split("@")
     assert REVISIONS[name] == revision
-    assert recorded("best")["student"].startswith("intfloat/e5-small-v2@")
-    other = recorded("best", encoder="multilingual")
-    assert other["student"] == other["encoder"]
     checkpoint(tmp_path, "bert")
     assert recorded("best", encoder_model=str(tmp_path))["encoder"].endswith(digest_of(tmp_path))

@@ -24,7 +24,6 @@ def fine_tune(
     schedule: Schedule,
     *,
     seed: int,
-    kept: float = 1.0,
 ) -> Report:
     """Fine-tune the bi-encoder on the teachers' labels, and store it in int8 for ONNX Runtime."""
     import numpy as np
@@ -74,7 +73,7 @@ def fine_tune(
             return opinion_loss(student(batch.corpus.compact()), batch, settings.word_weight)
 
         losses = list(epochs(student, loss_of, len(rows), schedule, random, job.progress, clip=2.0))
-        primed.transformer.shrink(kept)
+        primed.transformer.shrink(settings.kept)
         student.favour_praise(Report.read(labels).metrics[PRAISE_SHIFT])
         (job.out / TRANSFORMER).write_bytes(export_transformer(student))
     shutil.copyfile(primed.folder / TOKENIZER, job.out / TOKENIZER)

@@ -66,6 +66,7 @@ def package(
     }
     if "combine" in stages:
         facts["aspect_shifts"] = _shifts(stages["combine"], list(seeds.aspects), settings)
+        _add_hints(folder / model_folder.VOCABULARY, stages, settings)
     scorer = open_scorer(folder, {it.name: it.read_bytes() for it in folder.iterdir()}, facts)
     sample = corpus.sample(_PROFILE_SENTENCES, np.random.default_rng(0))
     model_folder.write_manifest(
@@ -86,6 +87,20 @@ def _shifts(combined: Path, aspects: list[str], settings: Settings) -> list[floa
     count = len(told["sentence"].unique())
     shifts = aspect_shifts(labels, judged, count, aspects, settings.calibration)
     return list(map(float, shifts + lift(judged, told, aspects, settings.calibration)))
+
+
+def _add_hints(vocabulary: Path, stages: Mapping[str, Path], settings: Settings) -> None:
+    import pyarrow.parquet as pq
+
+    from absa_core.inference.hints import HINT_COLUMN
+    from absa_core.storage.columns import read_columns, write_columns
+    from absa_core.teaching.topic_teacher import word_hints
+    from absa_core.topics.embedding import Embedding
+
+    if settings.combine.hints and not pq.read_metadata(stages["combine"] / TOLD_FILE).num_rows:
+        terms = read_columns(vocabulary)["term"].tolist()
+        table = word_hints(Embedding.read(stages["embed"]), terms, settings.combine)
+        write_columns(vocabulary, term=terms, **{HINT_COLUMN: table})
 
 
 def _metrics(stages: Mapping[str, Path]) -> dict[str, float]:
