@@ -101,8 +101,8 @@ class CombineSettings:
     topic_scale: Weight = 5.0
     topic_half_trust: Count = 20_000
     """With so many words in the corpus, its topics count half."""
-    hints: Weight = 0.5
-    """The weight of the topics beside a student, in scoring. Labels know better, and end it."""
+    hints: Weight = 0.8
+    """The weight of the topics in `classify`, for a model that learnt from no labels."""
     label_offset: Weight = 0.7
     label_reach: Weight = 3.0
     label_trust: Weight = 0.3

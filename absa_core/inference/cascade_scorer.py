@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from scipy.special import log_expit, log_softmax
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Floats, Ints, Ragged, ranges
+from absa_core.common.arrays import Floats, Ints, ranges
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import Opinions, decode
 from absa_core.inference.hints import HINT_COLUMN, Hints
@@ -44,13 +44,14 @@ class CascadeScorer:
         return nullcontext()
 
     def opinions(self, corpus: Corpus) -> Opinions:
-        words = self.vocabulary.words(corpus)
-        return decode(self._logits(corpus, words), corpus, self._settings, self._shifts_of(words))
+        return decode(self._logits(corpus), corpus, self._settings, self._shifts)
 
     def classify(self, corpus: Corpus) -> tuple[Ints, Ints]:
         pooled = outputs.Pooled.of(self._most_careful(corpus), corpus.sentences)
-        shifts = self._shifts_of(self.vocabulary.words(corpus))
-        aspects = (self._settings.aspect_scale * pooled.presence[:, :-1] + shifts).argmax(1)
+        logits = self._settings.aspect_scale * pooled.presence[:, :-1] + self._shifts
+        if self._hints:
+            logits += self._hints.logits(self.vocabulary.words(corpus))
+        aspects = logits.argmax(1)
         said = log_softmax(pooled.sentiments[np.arange(len(corpus)), aspects], axis=1)
         return aspects, said[:, : len(POLARITIES)].argmax(1)
 
@@ -67,17 +68,13 @@ class CascadeScorer:
         return chosen
 
     def _most_careful(self, corpus: Corpus) -> Floats:
-        if self._transformer:
-            return self._transformer.logits(corpus)
-        return self._logits(corpus, self.vocabulary.words(corpus))
+        return self._transformer.logits(corpus) if self._transformer else self._logits(corpus)
 
-    def _shifts_of(self, words: Ragged) -> Floats:
-        return self._shifts + self._hints.logits(words) if self._hints else self._shifts
-
-    def _logits(self, corpus: Corpus, words: Ragged) -> Floats:
+    def _logits(self, corpus: Corpus) -> Floats:
         if not self._cnn:
             assert self._transformer
             return self._transformer.logits(corpus)
+        words = self.vocabulary.words(corpus)
         logits = self._cnn.logits(words)
         if self._transformer:
             hard = np.flatnonzero(doubts(logits, words) > self._max_doubt)

@@ -80,7 +80,7 @@ def decode(
 
     A sentence with no listed aspect gets an unlisted opinion if it judges anything. `exhaustive`
     is for teachers: every sentence gets one, and so does every run of words that is left over.
-    `shifts` are added to the listed aspects' logits: one row for all sentences, or one for each.
+    `shifts` calibrate the listed aspects.
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
     pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts

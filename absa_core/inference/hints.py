@@ -1,6 +1,7 @@
-"""What the corpus's topics say of each word, added to what a student says of a sentence.
+"""What the corpus's topics say of each word, for `classify`.
 
-A student learns from a sample, and so misses the rarer words that the topics have placed.
+A student learns whether an aspect is judged, and may rule out all of them. The topics still know
+which is nearest. They add nothing to `analyze`.
 """
 
 from dataclasses import dataclass

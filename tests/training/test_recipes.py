@@ -6,6 +6,8 @@ import warnings
 import pytest
 
 import absa_core as absa
+from absa_core.grouping.encoder import ENGLISH_ENCODER
+from absa_core.networks import checkpoints
 from absa_core.storage.model_folder import CNN, TOKENIZER, TRANSFORMER
 from tests import synthetic
 from tests.models import TINY, TINY_FAST, opinions, texts
@@ -46,6 +48,21 @@ def test_the_cascade_hands_its_share_of_sentences_to_the_transformer():
 
     ours, its = scores(cascade), scores(transformer)
     assert 0.25 < ours.reindex(its.index).eq(its).mean() < 0.75
+
+
+def test_the_topics_hint_in_classify_alone():
+    plain, hinted = (train(texts(150), more={"combine.hints": it}) for it in (0, 1000))
+    words = sorted({word for text in texts(150) for word in text.split()})
+    assert plain.classify(words)["aspect"] != hinted.classify(words)["aspect"]
+    assert hinted.classify(["wine", "waiter"])["aspect"].to_pylist() == ["drinks", "service"]
+    assert plain.analyze(words)["aspect_score"] == hinted.analyze(words)["aspect_score"]
+
+
+def test_training_fetches_the_encoder_that_a_report_needs(monkeypatch):
+    asked, fetch = [], checkpoints.fetch
+    monkeypatch.setattr(checkpoints, "fetch", lambda name: asked.append(name) or fetch(name))
+    train(texts(20))
+    assert ENGLISH_ENCODER in asked
 
 
 def test_a_description_serves_without_seeds():

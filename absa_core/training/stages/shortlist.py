@@ -17,6 +17,8 @@ ALL_FOLDER = "all"
 def shortlist(
     job: Job, sample: Path, seeds: Seeds, encoders: Encoders, settings: TeacherSettings
 ) -> Report:
+    from absa_core.grouping.encoder import ENGLISH_ENCODER
+    from absa_core.networks.checkpoints import fetch
     from absa_core.storage.columns import read_columns
     from absa_core.teaching.encoded import read_by_encoders
     from absa_core.teaching.shortlist import for_judge, spare_seeds
@@ -25,6 +27,9 @@ def shortlist(
     from absa_core.text.sentences import split
 
     given, rules = read_columns(sample / SENTENCES_FILE), TextRules.read(sample)
+    if rules.english and not encoders.primed.base:
+        # A report groups its reasons with this one, and downloads nothing itself.
+        fetch(ENGLISH_ENCODER)
     read = read_by_encoders(job, given["text"], given["language"], seeds, encoders, rules)
     sentiments = View.of(read.labels, read.texts, list(seeds.aspects)).sentiments[:, :-1]
     lengths = split(read.texts, whole=True, rules=rules.version).sentences.lengths
