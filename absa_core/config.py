@@ -152,8 +152,8 @@ class CalibrationSettings:
 class CascadeSettings:
     transformer_share: Share | None = None
     """Of sentences like the corpus's, the share that the CNN hands on to the transformer."""
-    english_share: Share = 0.15
-    multilingual_share: Share = 0.3
+    english_share: Share = 0.24
+    multilingual_share: Share = 0.45
     """These hold if `transformer_share` is not set."""
     transformer_only_below: Count = 15_000
     """A corpus of fewer sentences needs no haste, so the transformer reads them all."""
@@ -164,10 +164,12 @@ class CnnSettings:
     dimensions: Size = 64
     maps: Size = 96
     words: Size = 24_000
-    sentences: Size = 26_000
+    sentences: Size = 24_000
     drawn_share: Share = 0.4
     """Of those, the share that is drawn by chance. The rest are a first CNN's least sure."""
     first_epochs: Size = 3
+    primer_share: Weight = 0.2
+    """So many again are the primer's, whose wishes, sarcasm and denials are rare in a corpus."""
     dropout: Rate = 0.1
     word_dropout: Rate = 0.03
     leanings: Weight = 2.0
@@ -303,6 +305,8 @@ class DecodeSettings:
     """A target's own say in its sentiment, where its aspect has several targets."""
     cnn_weight: Share = 0.0
     """The say that the CNN keeps in a sentence that the transformer reads again."""
+    doubt_by_word: bool = False
+    """The transformer's time goes by the word, so a short sentence is handed on more readily."""
     neutral_bias: float = 0.0
     mention_logit: float = -1.5
     """How readily `predict_targets` calls a word neutral that is no opinion's target."""
@@ -381,6 +385,7 @@ _BEST: dict[str, object] = {
     "decode.question_shift": -1.3,
     "decode.min_link_logit": -2.0,
     "decode.cnn_weight": 0.15,
+    "decode.doubt_by_word": True,
     "decode.neutral_bias": 1.0,
     "decode.min_tone_score": 0.5,
     # The rest is for `train_targets`.

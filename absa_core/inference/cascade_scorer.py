@@ -14,7 +14,7 @@ from absa_core.common.arrays import Floats, Ints, ranges
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import Opinions, decode
 from absa_core.inference.hints import HINT_COLUMN, Hints
-from absa_core.inference.runtime import CnnRuntime, TransformerRuntime, doubts
+from absa_core.inference.runtime import CnnRuntime, TransformerRuntime, by_word, doubts
 from absa_core.records import POLARITIES
 from absa_core.storage.model_folder import CNN, TOKENIZER, TRANSFORMER, VOCABULARY
 from absa_core.text.corpus import Corpus
@@ -77,7 +77,10 @@ class CascadeScorer:
         words = self.vocabulary.words(corpus)
         logits = self._cnn.logits(words)
         if self._transformer:
-            hard = np.flatnonzero(doubts(logits, words) > self._max_doubt)
+            unsure = doubts(logits, words)
+            if self._settings.doubt_by_word:
+                unsure = by_word(unsure, words.lengths)
+            hard = np.flatnonzero(unsure > self._max_doubt)
             places, weight = words.positions(hard), self._settings.cnn_weight
             again = self._transformer.logits(corpus.take(hard))
             logits[places] = weight * logits[places] + (1 - weight) * again

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from absa_core.common.arrays import Floats, Ragged, same_length_batches
+from absa_core.common.arrays import Floats, Ints, Ragged, same_length_batches
 from absa_core.common.outputs import Pooled
 from absa_core.networks.sessions import open_session
 from absa_core.text.corpus import Corpus
@@ -68,3 +68,8 @@ def doubts(logits: Floats, words: Ragged) -> Floats:
     unknown = words.reduce(np.add, (words.values == UNKNOWN).astype(np.float32))
     found: Floats = wrong[:, :-1].sum(1) + 2 * unknown / words.lengths.clip(min=1)
     return found
+
+
+def by_word(doubts: Floats, lengths: Ints) -> Floats:
+    """Doubts for the time that the transformer takes. A sentence itself costs about three words."""
+    return doubts / (lengths + 3)

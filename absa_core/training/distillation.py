@@ -13,7 +13,7 @@ from absa_core.common.arrays import Floats, Ints, Ragged, same_length_batches, s
 from absa_core.common.progress import Progress
 from absa_core.common.tensors import to_device_of
 from absa_core.config import CnnSettings, Schedule
-from absa_core.inference.runtime import TransformerRuntime
+from absa_core.inference.runtime import TransformerRuntime, by_word
 from absa_core.networks.students import WordCNN
 from absa_core.teaching.leanings import Leanings
 from absa_core.teaching.primer import primer_corpus
@@ -26,8 +26,6 @@ from absa_core.training.loss import opinion_loss
 
 _UNSEEN, _CHUNK, _BATCH_WORDS = 2000, 1000, 768
 _MAX_SPARE, _MIN_WORDS = 100_000, 3
-_SENTENCE_COST = 5
-"""In words, beside its own."""
 _LEANING_SPREAD = 5
 """Of the one column that the ratings fill, beside the hundreds of the transformer's."""
 
@@ -37,20 +35,21 @@ def transfer_set(
 ) -> tuple[Corpus, Corpus, Corpus]:
     """Sentences to learn from first, those to choose the rest from, and some held out.
 
-    A corpus that leaves no choice is learnt whole, and filled up from the primer.
+    The first include some of the primer. A corpus that leaves no choice is filled up from it.
     """
     order, count = random.permutation(len(corpus)), settings.sentences
     unseen, rows = np.split(order, [min(_UNSEEN, max(1, len(order) // 10))])
     if len(rows) > count:
         count = max(1, round(settings.drawn_share * count))
     own, spare = corpus.take(rows[:count]).compact(), corpus.take(rows[count:][:_MAX_SPARE])
-    primer = primer_corpus(rules).sample(count - len(own), random)
+    lacking = max(count - len(own), round(settings.primer_share * settings.sentences))
+    primer = primer_corpus(rules).sample(lacking, random)
     return Corpus.join([own, primer]), spare, corpus.take(unseen)
 
 
 def doubtful(doubts: Floats, lengths: Ints, count: int, random: np.random.Generator) -> Ints:
     """`count` rows, drawn by how much there is to learn for the time that reading them takes."""
-    weights = (doubts / (lengths + _SENTENCE_COST)) ** 2 * (lengths >= _MIN_WORDS)
+    weights = by_word(doubts, lengths) ** 2 * (lengths >= _MIN_WORDS)
     return np.argsort(random.exponential(size=len(weights)) / (weights + 1e-12))[:count]
 
 

@@ -59,7 +59,7 @@ def distil(
         fit = partial(distillation.fit, states, vocabulary, settings, job.device, random)
         seen, spare, unseen = distillation.transfer_set(text, rules, settings, random)
         logits = taught(seen, 0.1, 0.35 if len(spare) else 0.7)
-        if len(spare) and (wanted := settings.sentences - len(seen)):
+        if len(spare) and (wanted := round((1 - settings.drawn_share) * settings.sentences)):
             brief = replace(schedule, epochs=min(schedule.epochs, settings.first_epochs))
             first, _ = fit(seen, logits, brief, part_of(job.progress, 0.35, 0.4))
             found = doubts_of(export_cnn(first), spare)
@@ -69,5 +69,6 @@ def distil(
         network, losses = fit(seen, logits, schedule, part_of(job.progress, 0.7, 1))
     (job.out / CNN).write_bytes(cnn := export_cnn(network))
     write_columns(job.out / VOCABULARY, term=vocabulary.terms)
-    write_columns(job.out / DOUBTS_FILE, doubt=doubts_of(cnn, unseen))
+    lengths = unseen.sentences.lengths
+    write_columns(job.out / DOUBTS_FILE, doubt=doubts_of(cnn, unseen), length=lengths)
     return Report({"sentences": len(seen), "words": len(vocabulary)}, {"loss": losses})

@@ -36,7 +36,7 @@ def package(
     import numpy as np
 
     from absa_core.inference.scorer import open_scorer
-    from absa_core.storage.columns import read_columns, write_columns
+    from absa_core.storage.columns import write_columns
     from absa_core.text.corpus import Corpus
     from absa_core.training.distillation import vocabulary_of
 
@@ -51,13 +51,12 @@ def package(
     if not (folder / model_folder.VOCABULARY).exists():
         vocabulary = vocabulary_of(corpus, rules, (), settings.cnn.words)
         write_columns(folder / model_folder.VOCABULARY, term=vocabulary.terms)
-    doubts = read_columns(stages["distil"] / DOUBTS_FILE)["doubt"] if "distil" in stages else [0.0]
 
     facts: dict[str, Any] = {
         "settings": asdict(settings),
         "seeds": {name: dict(given) for name, given in asdict(seeds).items() if given},
         "text": asdict(rules),
-        "max_doubt": float(np.quantile(doubts, 1 - transformer_share)),
+        "max_doubt": _max_doubt(stages, transformer_share, settings),
         "seed": seed,
         "inputs": {name: model_folder.file_hash(path) for name, path in inputs.items() if path},
         "device": job.device,
@@ -73,6 +72,22 @@ def package(
         folder, facts | {"profile": _profile(scorer, sample, list(seeds.aspects))}
     )
     return Report({"megabytes": sum(file.stat().st_size for file in folder.iterdir()) / 1e6})
+
+
+def _max_doubt(stages: Mapping[str, Path], share: float, settings: Settings) -> float:
+    """That which `share` of the held-out sentences exceed."""
+    import numpy as np
+
+    from absa_core.inference.runtime import by_word
+    from absa_core.storage.columns import read_columns
+
+    if "distil" not in stages:
+        return 0.0
+    given = read_columns(stages["distil"] / DOUBTS_FILE)
+    doubts = given["doubt"]
+    if settings.decode.doubt_by_word:
+        doubts = by_word(doubts, given["length"])
+    return float(np.quantile(doubts, 1 - share))
 
 
 def _shifts(combined: Path, aspects: list[str], settings: Settings) -> list[float]:
