@@ -290,6 +290,8 @@ class DecodeSettings:
 
     aspect_scale: Weight = 1.0
     """Of an aspect's logit. Under 1, it makes scores less sure."""
+    aspects_capped: bool = False
+    """No aspect is then judged more surely than the sentence judges anything at all."""
     question_shift: float = 0.0
     """Added to the aspects' logits in a question, which more often asks than judges."""
     min_aspect_score: Share = 0.45
@@ -381,6 +383,7 @@ _BEST: dict[str, object] = {
     "teachers.encoder": "english",
     "teachers.judge": "judge",
     "decode.aspect_scale": 0.7,
+    "decode.aspects_capped": True,
     "decode.min_aspect_score": 0.42,
     "decode.question_shift": -1.3,
     "decode.min_link_logit": -2.0,

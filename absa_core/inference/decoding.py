@@ -83,6 +83,8 @@ def decode(
     `shifts` calibrate the listed aspects.
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
+    if settings.aspects_capped:
+        np.minimum(pooled.presence, pooled.presence[:, -1:], out=pooled.presence)
     pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts
     if not _QUESTION_MARKS.isdisjoint(corpus.words):
         pooled.presence[corpus.holding(_QUESTION_MARKS), :-1] += settings.question_shift

@@ -32,6 +32,14 @@ def test_a_tone_is_given_only_if_it_is_more_likely_right_than_not(judges, negati
 def test_a_question_is_an_opinion_only_if_it_clearly_judges(text, score, found):
     settings = Settings.of("best").decode
     logits = np.zeros((2, outputs.columns(1)), np.float32)
-    logits[:, outputs.JUDGES], logits[:, -1] = -9, logit(score) / settings.aspect_scale
+    logits[:, outputs.JUDGES], logits[:, -1] = 9, logit(score) / settings.aspect_scale
     corpus = split([text], whole=True, rules=ANY_LANGUAGE)
     assert bool(len(decode(logits, corpus, settings).aspects)) == found
+
+
+@pytest.mark.parametrize(("judges", "scores"), [(0.99, [0.9]), (0.6, [0.6]), (0.1, [])])
+def test_an_aspect_is_no_surer_than_that_the_sentence_judges_anything(judges, scores):
+    settings = Settings.of("best", {"decode.aspect_scale": 1}).decode
+    logits = np.zeros((1, outputs.columns(1)), np.float32)
+    logits[:, outputs.JUDGES], logits[:, -1] = logit(judges), logit(0.9)
+    assert decode(logits, split(["Pasta"]), settings).scores.tolist() == pytest.approx(scores)

@@ -29,16 +29,18 @@ GOOD_PASTA, RUDE_WAITER = ("food", "positive", "pasta"), ("service", "negative",
             for denial in ("was not", "wasn't", "wasn’t", "wasnt")
         ],
         ("No complaints about the service.", [("service", "positive", "service")]),
-        (
-            "Food: 5/5 Service: 1/5",
-            [("food", "positive", "Food"), ("service", "negative", "Service")],
-        ),
         ("We ordered the pasta.", []),
         ("We went on a Tuesday.", []),
     ],
 )
 def test_opinions(best, text, expected):
     assert opinions(best, text) == expected
+
+
+def test_typed_ratings_are_told_apart(best):
+    rows = best.analyze(["Food: 5/5 Service: 1/5"], min_score=0.6).to_pylist()
+    said = [(it["aspect"], it["sentiment"], it["opinion"]) for it in rows]
+    assert said == [("food", "positive", "5/5"), ("service", "negative", "1/5")]
 
 
 def test_markup_changes_no_opinion(best):
@@ -65,7 +67,7 @@ def test_most_of_how_people_really_write_is_understood(best):
         {it[:2] for it in opinions(best, case["text"])} == set(map(tuple, case["opinions"]))
         for case in map(json.loads, lines)
     ]
-    assert sum(right) >= 38
+    assert sum(right) >= 45
 
 
 def test_cells_without_text_keep_their_rows(best):

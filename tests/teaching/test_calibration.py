@@ -29,12 +29,12 @@ def shifts(unlisted=0, told=0, judged=True):
 
 
 def test_a_rare_aspect_is_lowered():
-    expected = [2 * 0.5 + 0.2 * log(share) - 1.04 for share in (0.4, 0.1, 0.01)]
+    expected = [1.5 * 0.5 + 0.1 * log(share) - 1 for share in (0.4, 0.1, 0.01)]
     assert shifts(unlisted=20) == pytest.approx(expected)
 
 
 def test_aspects_are_raised_up_to_a_bound_where_all_opinions_are_on_them():
-    assert shifts() == pytest.approx([0.4, 0.4, 2 + 0.2 * log(0.01) - 1.04])
+    assert shifts() == pytest.approx([0.4, 0.5 + 0.1 * log(0.1), 0.5 + 0.1 * log(0.01)])
 
 
 def test_a_hundred_labels_halve_the_shifts():
