@@ -386,6 +386,7 @@ _BEST: dict[str, object] = {
     "decode.aspects_capped": True,
     "decode.min_aspect_score": 0.42,
     "decode.question_shift": -1.3,
+    "decode.min_word_logit": -1.3,
     "decode.min_link_logit": -2.0,
     "decode.cnn_weight": 0.15,
     "decode.doubt_by_word": True,
