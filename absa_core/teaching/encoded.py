@@ -1,6 +1,7 @@
 """Sentences with the encoders' view of them, as they pass from stage to stage."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,7 +14,6 @@ from scipy.special import expit
 
 from absa_core.common.arrays import Floats, Ints, unit
 from absa_core.common.outputs import Pooled
-from absa_core.common.progress import part_of
 from absa_core.common.stage import Job
 from absa_core.config import CombineSettings
 from absa_core.networks.checkpoints import Encoders
@@ -110,12 +110,18 @@ def read_by_encoders(
     filled = np.flatnonzero(corpus.sentences.lengths)
     corpus, kept, aspects = corpus.take(filled), [distinct[it] for it in filled], seeds.described()
     with torch_threads(job.threads):
-        network = BiEncoder.read(str(encoders.primed.file), job.device, str(encoders.primed.base))
-        network.transformer.for_reading()
-        logits, vectors = encode(network, corpus, aspects, part_of(job.progress, 0, 0.35))
-        network = BiEncoder.unprimed(str(encoders.plain), job.device)
-        network.transformer.for_reading()
-        near, nearest, meanings = nearness(network, corpus, aspects, part_of(job.progress, 0.35, 1))
+        primed = BiEncoder.read(str(encoders.primed.file), job.device, str(encoders.primed.base))
+        plain = BiEncoder.unprimed(str(encoders.plain), job.device)
+        for network in (primed, plain):
+            network.transformer.for_reading()
+    # Their layers are too narrow to keep several threads busy, so the two read side by side.
+    workers = min(job.threads, 2)
+    with torch_threads(job.threads // workers), ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(encode, primed, corpus, aspects)
+        if workers == 1:
+            reading.result()
+        near, nearest, meanings = nearness(plain, corpus, aspects, job.progress)
+        logits, vectors = reading.result()
     # By the default weights, so that a change to them does not make the judge read again.
     own = Pooled.of(logits, corpus.sentences).presence[:, :-1]
     presence = expit(unjudged(own, near, CombineSettings()))
