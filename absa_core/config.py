@@ -153,7 +153,7 @@ class CascadeSettings:
     transformer_share: Share | None = None
     """Of sentences like the corpus's, the share that the CNN hands on to the transformer."""
     english_share: Share = 0.24
-    multilingual_share: Share = 0.45
+    multilingual_share: Share = 0.28
     """These hold if `transformer_share` is not set."""
     transformer_only_below: Count = 15_000
     """A corpus of fewer sentences needs no haste, so the transformer reads them all."""
