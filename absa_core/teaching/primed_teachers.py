@@ -9,7 +9,6 @@ from torch import nn
 
 from absa_core.common import outputs
 from absa_core.common.arrays import Flags, Floats, Ints, unit
-from absa_core.common.progress import Progress, no_progress
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import decode
 from absa_core.networks.primed import BiEncoder, Judge
@@ -29,22 +28,18 @@ def by_length(lengths: Ints, device: str) -> list[Ints]:
 
 
 @torch.inference_mode()
-def encode(
-    network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect], progress: Progress = no_progress
-) -> tuple[Floats, Floats]:
+def encode(network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect]) -> tuple[Floats, Floats]:
     """Each word's logits, and each sentence's mean state."""
     layer = network.output_layer(aspects)
     logits = np.zeros((len(corpus.starts), outputs.columns(len(aspects))), np.float32)
     vectors = np.zeros((len(corpus), network.transformer.width), np.float32)
-    batches = by_length(corpus.sentences.lengths, layer[0].device.type)
-    for done, rows in enumerate(batches, 1):
+    for rows in by_length(corpus.sentences.lengths, layer[0].device.type):
         batch = corpus.take(rows).compact()
         states = network.states(batch)
         logits[corpus.sentences.positions(rows)] = (
             nn.functional.linear(states, *layer).cpu().numpy()
         )
         vectors[rows] = unit(batch.sentences.reduce(np.add, states.cpu().numpy()))
-        progress(done / len(batches))
     return logits, vectors
 
 
