@@ -67,9 +67,10 @@ def _norm(weights: Weights, name: str, config: dict[str, Any]) -> nn.LayerNorm:
 
 
 class _Grid(NamedTuple):
-    """The flat tokens `padded` into lanes, and which of those are `real`.
+    """The flat tokens `padded` into lanes, and the places of those that are `real`.
 
-    Short rows share a lane, where `apart` hides them from each other. `distances` are DeBERTa's.
+    They are places, not flags, since a GPU would stop to count flags. Short rows share a lane,
+    where `apart` hides them from each other. `distances` are DeBERTa's.
     """
 
     padded: Tensor
@@ -87,7 +88,8 @@ class _Grid(NamedTuple):
         padded = (np.array(firsts)[:, None] + np.arange(length)) * real
         owners = to_device_of(like, np.where(real, pieces.owners[padded], -1))
         apart = torch.where(owners[:, None, :, None] == owners[:, None, None], 0, -torch.inf)
-        return cls(to_device_of(like, padded.ravel()), owners >= 0, apart, distances)
+        places = to_device_of(like, np.flatnonzero(real))
+        return cls(to_device_of(like, padded.ravel()), places, apart, distances)
 
 
 class Layer(nn.Module):
@@ -104,7 +106,7 @@ class Layer(nn.Module):
         self.second_norm = _norm(weights, f"{name}.output", config)
 
     def forward(self, states: Tensor, grid: _Grid) -> Tensor:
-        rows, length = grid.real.shape
+        rows, _, length, _ = grid.apart.shape
         qkv = self.qkv(states).index_select(0, grid.padded).view(rows, length, 3, self.heads, -1)
         queries, keys, values = qkv.permute(2, 0, 3, 1, 4)
         scores, terms = queries @ keys.mT, 1
@@ -116,8 +118,8 @@ class Layer(nn.Module):
             from_place = torch.einsum("bhjd,phd->bhjp", keys, near[:, 0]).gather(3, which.mT)
             scores, terms = scores + to_place + from_place.mT, 3
         scores = grid.apart.to(scores).add(scores, alpha=(terms * queries.shape[3]) ** -0.5)
-        attended = scores.softmax(3) @ values
-        states = self.first_norm(states + self.mix(attended.transpose(1, 2)[grid.real].flatten(1)))
+        attended = (scores.softmax(3) @ values).transpose(1, 2).reshape(rows * length, -1)
+        states = self.first_norm(states + self.mix(attended.index_select(0, grid.real)))
         states = states + self.narrow(nn.functional.gelu(self.widen(states)))
         result: Tensor = self.second_norm(states)
         return result
