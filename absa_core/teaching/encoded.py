@@ -1,10 +1,8 @@
 """Sentences with the encoders' view of them, as they pass from stage to stage."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 import pyarrow as pa
@@ -19,8 +17,9 @@ from absa_core.config import CombineSettings
 from absa_core.networks.checkpoints import Encoders
 from absa_core.records import Seeds
 from absa_core.storage.columns import read_columns, write_columns
-from absa_core.text.rules import TextRules
-from absa_core.text.sentences import split
+
+if TYPE_CHECKING:
+    from absa_core.teaching.states import States
 
 _SENTENCES, _LABELS = "sentences.parquet", "encoder-labels.parquet"
 
@@ -90,41 +89,24 @@ class Encoded:
         return cls(texts, languages, *arrays, given["meaning"], pq.read_table(folder / _LABELS))
 
 
-def read_by_encoders(
-    job: Job,
-    texts: Iterable[str],
-    languages: Iterable[str | None],
-    seeds: Seeds,
-    encoders: Encoders,
-    rules: TextRules,
-) -> Encoded:
-    """Texts with no word are left out."""
+def read_by_encoders(job: Job, states: "States", seeds: Seeds, encoders: Encoders) -> Encoded:
+    import torch
+
     from absa_core.common.tensors import torch_threads
-    from absa_core.networks.primed import BiEncoder
     from absa_core.teaching.combination import unjudged
     from absa_core.teaching.nearness import nearness
-    from absa_core.teaching.primed_teachers import as_labels, encode
+    from absa_core.teaching.primed_teachers import as_labels
+    from absa_core.teaching.states import readers
 
-    language = dict(zip(texts, languages, strict=True))
-    corpus = split(distinct := list(language), whole=True, rules=rules.version)
-    filled = np.flatnonzero(corpus.sentences.lengths)
-    corpus, kept, aspects = corpus.take(filled), [distinct[it] for it in filled], seeds.described()
-    with torch_threads(job.threads):
-        primed = BiEncoder.read(str(encoders.primed.file), job.device, str(encoders.primed.base))
-        plain = BiEncoder.unprimed(str(encoders.plain), job.device)
-        for network in (primed, plain):
-            network.transformer.for_reading()
-    # Their layers are too narrow to keep several threads busy, so the two read side by side.
-    workers = min(job.threads, 2)
-    with torch_threads(job.threads // workers), ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(encode, primed, corpus, aspects)
-        if workers == 1:
-            reading.result()
-        near, nearest, meanings = nearness(plain, corpus, aspects, job.progress)
-        logits, vectors = reading.result()
+    texts, corpus, aspects = states.texts, states.corpus, seeds.described()
+    primed, plain = readers(job, encoders)
+    with torch_threads(job.threads), torch.inference_mode():
+        weight, bias = (it.cpu().numpy() for it in primed.output_layer(aspects))
+        near, nearest, meanings = nearness(plain, corpus, states.plain, states.alone, aspects)
+    tokens = states.primed.astype(np.float32)
+    logits, vectors = tokens @ weight.T + bias, unit(corpus.sentences.reduce(np.add, tokens))
     # By the default weights, so that a change to them does not make the judge read again.
     own = Pooled.of(logits, corpus.sentences).presence[:, :-1]
     presence = expit(unjudged(own, near, CombineSettings()))
-    labels = as_labels(logits, kept, corpus, aspects)
-    codes = [language[it] or "" for it in kept]
-    return Encoded(kept, codes, vectors, near, nearest, presence, meanings, labels)
+    labels = as_labels(logits, texts, corpus, aspects)
+    return Encoded(texts, states.languages, vectors, near, nearest, presence, meanings, labels)

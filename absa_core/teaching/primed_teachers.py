@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 import torch
-from torch import nn
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Flags, Floats, Ints, unit
+from absa_core.common.arrays import Flags, Floats, Ints
 from absa_core.config import DecodeSettings
 from absa_core.inference.decoding import decode
-from absa_core.networks.primed import BiEncoder, Judge
+from absa_core.networks.primed import Judge
 from absa_core.records import SENTIMENTS, Aspect
 from absa_core.teaching.table import LABELS, MIN_CONFIDENCE, UNLISTED
 from absa_core.text.corpus import Corpus
@@ -25,22 +24,6 @@ def by_length(lengths: Ints, device: str) -> list[Ints]:
     order = np.argsort(lengths, kind="stable")
     batches = np.cumsum(lengths[order] + 2) // (512 if device == "cpu" else 16_384)
     return np.split(order, np.flatnonzero(np.diff(batches)) + 1) if len(order) else []
-
-
-@torch.inference_mode()
-def encode(network: BiEncoder, corpus: Corpus, aspects: Sequence[Aspect]) -> tuple[Floats, Floats]:
-    """Each word's logits, and each sentence's mean state."""
-    layer = network.output_layer(aspects)
-    logits = np.zeros((len(corpus.starts), outputs.columns(len(aspects))), np.float32)
-    vectors = np.zeros((len(corpus), network.transformer.width), np.float32)
-    for rows in by_length(corpus.sentences.lengths, layer[0].device.type):
-        batch = corpus.take(rows).compact()
-        states = network.states(batch)
-        logits[corpus.sentences.positions(rows)] = (
-            nn.functional.linear(states, *layer).cpu().numpy()
-        )
-        vectors[rows] = unit(batch.sentences.reduce(np.add, states.cpu().numpy()))
-    return logits, vectors
 
 
 @torch.inference_mode()

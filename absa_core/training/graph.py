@@ -20,6 +20,7 @@ from absa_core.training.stages.co_attention import co_attention
 from absa_core.training.stages.combine import combine
 from absa_core.training.stages.distil import distil
 from absa_core.training.stages.embed import embed
+from absa_core.training.stages.encode import encode
 from absa_core.training.stages.fine_tune import fine_tune
 from absa_core.training.stages.judge import judge, read_labels
 from absa_core.training.stages.other_teachers import (
@@ -89,7 +90,7 @@ def _from_judge(
     arbiter = Adapter.named(t.judge, t.judge_model) if t.judge else None
     mined = run(phrases, corpus, s.phrases)
     drawn = run(sample, corpus, inputs.reviews, t.sample)
-    chosen = run(shortlist, drawn, seeds, encoders, t)
+    chosen = run(shortlist, run(encode, drawn, encoders), seeds, encoders, t)
     spare = chosen / SPARE_SEEDS_FILE
     embedding = run(embed, corpus, mined, seeds, s.topics, inputs.vectors, spare, seed=seed)
     # Before the judge, which is slow, since this is where a bad label is refused.

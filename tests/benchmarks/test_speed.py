@@ -48,4 +48,4 @@ def test_each_figure_is_a_ratio_to_its_peer(data, capsys, monkeypatch, name, our
         assert row["times_as_fast"] == pytest.approx(row["peer"]["seconds"] / row["seconds"])
     if name == "best":
         first, edited = (set(row["details_by_round"][0]) for row in rows)
-        assert first - edited == {"ingest", "tokenize", "phrases", "sample"}
+        assert first - edited == {"ingest", "tokenize", "phrases", "sample", "encode"}

@@ -6,6 +6,7 @@ from absa_core.config import TeacherSettings
 from absa_core.networks.primed import BiEncoder
 from absa_core.records import Aspect
 from absa_core.teaching.nearness import nearness
+from absa_core.teaching.states import mean_states, token_states
 from absa_core.text.rules import RICH_ENGLISH
 from absa_core.text.sentences import split
 
@@ -24,7 +25,9 @@ TEXTS = [
 
 def test_a_word_that_is_no_seed_finds_its_aspect_and_a_bare_verdict_finds_none():
     network = BiEncoder.unprimed(TeacherSettings().plain_encoder, "cpu")
-    near, nearest, _ = nearness(network, split(TEXTS, whole=True, rules=RICH_ENGLISH), ASPECTS)
+    corpus = split(TEXTS, whole=True, rules=RICH_ENGLISH)
+    states = token_states(network, corpus), mean_states(network, corpus.words)
+    near, nearest, _ = nearness(network, corpus, *states, ASPECTS)
     assert near[:3].argmax(1).tolist() == [0, 1, 2]
     assert nearest.diagonal().tolist() == [1, 1, 1]
     assert near[3].max() < near.diagonal().min()

@@ -120,6 +120,7 @@ def read_labels(
     from absa_core.readers.labels.labelled import read_labelled
     from absa_core.teaching.encoded import read_by_encoders
     from absa_core.teaching.labelled import as_table
+    from absa_core.teaching.states import States
     from absa_core.teaching.table import LABELS
     from absa_core.text.language import detect
     from absa_core.text.rules import TextRules
@@ -140,7 +141,8 @@ def read_labels(
     first, second = (
         replace(job, progress=part_of(job.progress, *it)) for it in ((0, 0.2), (0.2, 1))
     )
-    read_by_encoders(first, texts, languages, seeds, encoders, rules).write(job.out)
+    states = States.of(first, texts, languages, encoders, rules)
+    read_by_encoders(job, states, seeds, encoders).write(job.out)
     rules.write(job.out)
     judge(second, job.out, seeds, adapter, settings)
     return Report({"sentences": count})

@@ -7,7 +7,6 @@ from absa_core.common.stage import Job, Report
 from absa_core.config import TeacherSettings
 from absa_core.networks.checkpoints import Encoders
 from absa_core.records import Seeds
-from absa_core.training.stages.sample import SENTENCES_FILE
 
 SPARE_SEEDS_FILE = "spare-seeds.json"
 ALL_FOLDER = "all"
@@ -15,24 +14,19 @@ ALL_FOLDER = "all"
 
 
 def shortlist(
-    job: Job, sample: Path, seeds: Seeds, encoders: Encoders, settings: TeacherSettings
+    job: Job, encoded: Path, seeds: Seeds, encoders: Encoders, settings: TeacherSettings
 ) -> Report:
-    from absa_core.grouping.encoder import ENGLISH_ENCODER
-    from absa_core.networks.checkpoints import fetch
-    from absa_core.storage.columns import read_columns
     from absa_core.teaching.encoded import read_by_encoders
     from absa_core.teaching.shortlist import for_judge, spare_seeds
+    from absa_core.teaching.states import States
     from absa_core.teaching.views import View
     from absa_core.text.rules import TextRules
-    from absa_core.text.sentences import split
 
-    given, rules = read_columns(sample / SENTENCES_FILE), TextRules.read(sample)
-    if rules.english and not encoders.primed.base:
-        # A report groups its reasons with this one, and downloads nothing itself.
-        fetch(ENGLISH_ENCODER)
-    read = read_by_encoders(job, given["text"], given["language"], seeds, encoders, rules)
+    rules = TextRules.read(encoded)
+    states = States.read(encoded, rules)
+    read = read_by_encoders(job, states, seeds, encoders)
     sentiments = View.of(read.labels, read.texts, list(seeds.aspects)).sentiments[:, :-1]
-    lengths = split(read.texts, whole=True, rules=rules.version).sentences.lengths
+    lengths = states.corpus.sentences.lengths
     kept = read.take(for_judge(read.presence, sentiments, lengths, settings))
     kept.write(job.out)
     (job.out / ALL_FOLDER).mkdir()
