@@ -3,7 +3,7 @@ from math import log
 import pytest
 
 from absa_core.config import CalibrationSettings
-from absa_core.teaching.calibration import aspect_shifts, lift
+from absa_core.teaching.calibration import aspect_shifts, lift, target_counts
 from absa_core.teaching.table import LABELS, UNLISTED, label_table
 
 ASPECTS = ["battery", "brand", "mouse"]
@@ -17,7 +17,7 @@ def table(battery, brand):
     )
 
 
-def shifts(unlisted=0, told=0, judged=True):
+def shifts(unlisted=0, told=0, judged=True, targets=(0, 0)):
     """Of 40 sentences, 16 judge the battery, 4 the brand, and `unlisted` something else."""
     aspects = ["battery"] * 16 + ["brand"] * 4 + [UNLISTED] * 20
     labels = label_table(
@@ -25,7 +25,7 @@ def shifts(unlisted=0, told=0, judged=True):
         for at, aspect in enumerate(aspects)
     )
     verdicts = labels if judged else LABELS.empty_table()
-    return aspect_shifts(labels, verdicts, told, ASPECTS, CalibrationSettings())
+    return aspect_shifts(labels, verdicts, told, ASPECTS, CalibrationSettings(), targets)
 
 
 def test_a_rare_aspect_is_lowered():
@@ -35,6 +35,23 @@ def test_a_rare_aspect_is_lowered():
 
 def test_aspects_are_raised_up_to_a_bound_where_all_opinions_are_on_them():
     assert shifts() == pytest.approx([0.4, 0.5 + 0.1 * log(0.1), 0.5 + 0.1 * log(0.01)])
+
+
+@pytest.mark.parametrize(
+    ("targets", "change"),
+    [((810, 1000), 0), ((380, 450), 0.155), ((0, 5), -5 * 4.05 / 55), ((100, 1000), -0.5)],
+)
+def test_aspects_move_with_the_share_of_named_things_that_are_listed(targets, change):
+    assert shifts(20, targets=targets) - shifts(20) == pytest.approx([change] * 3, abs=1e-6)
+
+
+def test_only_likely_opinions_with_a_target_are_counted():
+    rows = [("battery", 0.9, 3), (UNLISTED, 0.9, 3), ("battery", 0.2, 3), ("battery", 0.9, 0)]
+    labels = label_table(
+        {"sentence": "a", "aspect": name, "confidence": score, "target_start": 0, "target_end": end}
+        for name, score, end in rows
+    )
+    assert target_counts(labels) == (1, 2)
 
 
 def test_a_hundred_labels_halve_the_shifts():

@@ -12,6 +12,7 @@ from absa_core.training.stages.sample import SENTENCES_FILE
 from absa_core.training.stages.shortlist import ALL_FOLDER
 
 PRAISE_SHIFT = "praise_shift"
+TARGET_COUNTS = "listed_targets", "targets"
 _RARE = 0.005
 
 
@@ -37,6 +38,7 @@ def combine(
 
     from absa_core.teaching.adaptation import adapted
     from absa_core.teaching.anchors import anchored
+    from absa_core.teaching.calibration import target_counts
     from absa_core.teaching.combination import overruled, restated, weighted
     from absa_core.teaching.encoded import Encoded
     from absa_core.teaching.extension import extended
@@ -105,4 +107,5 @@ def combine(
         if share < _RARE
     ]
     metrics = {"sentences": len(labels["sentence"].unique()), PRAISE_SHIFT: shift}
+    metrics |= zip(TARGET_COUNTS, target_counts(read.labels), strict=True)
     return Report(metrics, warnings=warnings)

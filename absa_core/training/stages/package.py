@@ -11,6 +11,7 @@ from absa_core.config import Settings
 from absa_core.records import POLARITIES, Seeds
 from absa_core.storage import model_folder
 from absa_core.text.rules import TextRules
+from absa_core.training.stages.combine import TARGET_COUNTS
 from absa_core.training.stages.distil import DOUBTS_FILE
 from absa_core.training.stages.judge import JUDGED_FILE, TOLD_FILE
 
@@ -100,7 +101,8 @@ def _shifts(combined: Path, aspects: list[str], settings: Settings) -> list[floa
         pq.read_table(combined / it) for it in (LABELS_FILE, JUDGED_FILE, TOLD_FILE)
     )
     count = len(told["sentence"].unique())
-    shifts = aspect_shifts(labels, judged, count, aspects, settings.calibration)
+    listed, named = (Report.read(combined).metrics[it] for it in TARGET_COUNTS)
+    shifts = aspect_shifts(labels, judged, count, aspects, settings.calibration, (listed, named))
     return list(map(float, shifts + lift(judged, told, aspects, settings.calibration)))
 
 
