@@ -53,6 +53,11 @@ def softmax(logits: Floats) -> Floats:
     return powers
 
 
+def draw(weights: Floats, count: int, random: np.random.Generator) -> Ints:
+    """Up to `count` distinct places, drawn by their weights, which are above zero."""
+    return np.argsort(random.exponential(size=len(weights)) / weights, kind="stable")[:count]
+
+
 def leads(scores: Floats) -> Floats:
     """Each column's score less the best of the others. A lone column leads by nothing."""
     if scores.shape[1] < 2:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from absa_core.common.arrays import Floats, Ints
+from absa_core.common.arrays import Floats, Ints, draw
 from absa_core.text.corpus import Corpus
 
 _MAX_TOKENS = 50
@@ -26,8 +26,7 @@ def choose_sentences(corpus: Corpus, ratings: Floats, count: int) -> Ints:
     _, level, sizes = np.unique(of_sentence, return_inverse=True, return_counts=True)
     rarity = np.where(np.isnan(of_sentence), 1, (sizes.max() / sizes[level]).clip(max=9) ** 0.5)
     weights = rarity / np.sqrt(lengths[usable].clip(min=10))
-    order = usable[np.argsort(random.exponential(size=len(usable)) / weights, kind="stable")]
-    chosen: Ints = order[:count]
+    chosen: Ints = usable[draw(weights, count, random)]
     return chosen
 
 

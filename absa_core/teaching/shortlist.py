@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from absa_core.common.arrays import Flags, Floats, Ints
+from absa_core.common.arrays import Flags, Floats, Ints, draw
 from absa_core.config import TeacherSettings
 from absa_core.records import POLARITIES
 from absa_core.text.tokens import words_of
@@ -20,8 +20,7 @@ def balanced(presence: Floats, count: int, balance: float) -> Ints:
     """A sample that favours the rarer aspects, near misses included. "None" counts as one."""
     shares = np.sqrt(np.column_stack([presence, 1 - presence.max(1)]))
     weights = (shares / shares.sum(0).clip(min=1e-9) ** balance).max(1)
-    keys = np.random.default_rng(0).exponential(size=len(weights)) / weights
-    return np.sort(np.argsort(keys)[:count])
+    return np.sort(draw(weights, count, np.random.default_rng(0)))
 
 
 def for_judge(

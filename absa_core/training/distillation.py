@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 from torch import Tensor
 
 from absa_core.common import outputs
-from absa_core.common.arrays import Floats, Ints, Ragged, same_length_batches, standardise
+from absa_core.common.arrays import Floats, Ints, Ragged, draw, same_length_batches, standardise
 from absa_core.common.progress import Progress
 from absa_core.common.tensors import to_device_of
 from absa_core.config import CnnSettings, Schedule
@@ -50,7 +50,7 @@ def transfer_set(
 def doubtful(doubts: Floats, lengths: Ints, count: int, random: np.random.Generator) -> Ints:
     """`count` rows, drawn by how much there is to learn for the time that reading them takes."""
     weights = by_word(doubts, lengths) ** 2 * (lengths >= _MIN_WORDS)
-    return np.argsort(random.exponential(size=len(weights)) / (weights + 1e-12))[:count]
+    return draw(weights + 1e-12, count, random)
 
 
 def vocabulary_of(corpus: Corpus, rules: TextRules, common: Sequence[str], size: int) -> Vocabulary:
