@@ -20,6 +20,7 @@ from absa_core.errors import InputError
 from absa_core.networks.precision import Int8Linear, has_bfloat16, has_int8
 
 Weights = dict[str, Tensor]
+_LANE_STEP, _TOKEN_STEP = 16, 32
 
 
 class AdaptedLinear(nn.Module):
@@ -79,8 +80,11 @@ class _Grid(NamedTuple):
     distances: Tensor | None
 
     @classmethod
-    def of(cls, pieces: Ragged, like: Tensor, distances: Tensor | None) -> "_Grid":
-        length, firsts = int(pieces.lengths.max()), [0]
+    def of(
+        cls, pieces: Ragged, length: int, spare: int, like: Tensor, distances: Tensor | None
+    ) -> "_Grid":
+        """A lane has `length` places. `spare` tokens, which none attends to, come last."""
+        firsts = [0]
         for start, end in pairwise(pieces.bounds.tolist()):
             if end - firsts[-1] > length:
                 firsts.append(start)
@@ -88,7 +92,7 @@ class _Grid(NamedTuple):
         padded = (np.array(firsts)[:, None] + np.arange(length)) * real
         owners = to_device_of(like, np.where(real, pieces.owners[padded], -1))
         apart = torch.where(owners[:, None, :, None] == owners[:, None, None], 0, -torch.inf)
-        places = to_device_of(like, np.flatnonzero(real))
+        places = to_device_of(like, np.pad(np.flatnonzero(real), (0, spare)))
         return cls(to_device_of(like, padded.ravel()), places, apart, distances)
 
 
@@ -198,7 +202,11 @@ class Transformer(nn.Module):
 
     def forward(self, pieces: Ragged) -> Tensor:
         """A state for each piece. No row is empty, or longer than `MAX_PIECES`."""
-        like, length = self.positions, int(pieces.lengths.max())
+        like, length, spare = self.positions, int(pieces.lengths.max()), 0
+        if torch.is_grad_enabled():
+            # Torch compiles and keeps a kernel for each new shape. With few shapes, a step of
+            # training takes a quarter less time, and far less memory.
+            length, spare = length + -length % _LANE_STEP, -len(pieces.values) % _TOKEN_STEP
         states = self.pieces(to_device_of(like, pieces.values))
         distances = None
         if self.relative:
@@ -207,9 +215,9 @@ class Transformer(nn.Module):
         else:
             places = np.arange(len(pieces.values)) - pieces.bounds[pieces.owners]
             states = states + self.positions[to_device_of(like, places)]
-        grid = _Grid.of(pieces, like, distances)
-        result: Tensor = self.norm(states)
+        grid = _Grid.of(pieces, length, spare, like, distances)
+        result: Tensor = self.norm(nn.functional.pad(states, (0, 0, 0, spare)))
         with torch.autocast(like.device.type, torch.bfloat16, enabled=self.rounded):
             for layer in self.layers:
                 result = layer(result, grid)
-        return result
+        return result[: len(pieces.values)]

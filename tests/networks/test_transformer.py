@@ -59,11 +59,23 @@ def checkpoint(folder, kind):
 
 
 @pytest.mark.parametrize("kind", ["bert", "deberta"])
-@torch.no_grad()
-def test_the_states_are_those_of_transformers(tmp_path, kind):
+@pytest.mark.parametrize("training", [False, True])
+def test_the_states_are_those_of_transformers(tmp_path, kind, training):
     theirs = checkpoint(tmp_path, kind)
     expected = torch.cat([theirs(torch.tensor([row])).last_hidden_state[0] for row in ROWS])
-    torch.testing.assert_close(Transformer(tmp_path)(Ragged.of(ROWS)), expected, atol=1e-4, rtol=0)
+    with torch.set_grad_enabled(training):
+        found = Transformer(tmp_path)(Ragged.of(ROWS))
+    torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("kind", ["bert", "deberta"])
+def test_the_padding_of_a_training_step_adds_nothing_to_a_gradient(tmp_path, kind):
+    theirs, ours = checkpoint(tmp_path, kind), Transformer(tmp_path).requires_grad_()
+    for row in ROWS:
+        theirs(torch.tensor([row])).last_hidden_state.sin().sum().backward()
+    ours(Ragged.of(ROWS)).sin().sum().backward()
+    expected = theirs.encoder.layer[0].intermediate.dense.weight.grad
+    torch.testing.assert_close(ours.layers[0].widen.linear.weight.grad, expected, atol=1e-3, rtol=0)
 
 
 @pytest.fixture
