@@ -115,7 +115,7 @@ class StudentSettings:
     rank: Size = 16
     kept: Share = 0.85
     """The share of what its adapters learnt that it keeps. The rest is mostly teachers' errors."""
-    passes: Size = 3
+    passes: Size = 2
     """How often a sample that is too small to fill an epoch is read in one, at most."""
     label_repeats: Size = 3
     balance: Share = 0.6
