@@ -81,11 +81,11 @@ class LanguageModelSettings:
 class CombineSettings:
     """The weights of the teachers' logits, fitted on the dev sets. docs/method.md says how."""
 
-    judge: Weight = 0.43
-    encoder: Weight = 0.4
-    nearness: Weight = 0.75
+    judge: Weight = 0.45
+    encoder: Weight = 0.3
+    nearness: Weight = 0.67
     topics: Weight = 0.13
-    bias: float = -1.37
+    bias: float = -1.54
     unjudged_encoder: Weight = 0.75
     unjudged_nearness: Weight = 1.0
     unjudged_topics: Weight = 0.18

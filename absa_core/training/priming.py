@@ -34,11 +34,12 @@ _MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L1
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
-    """`folders` are patterns for those of the primer."""
+    """`folders` are patterns for those of the primer. One that stands twice is read twice."""
 
     folders: tuple[str, ...]
     epochs: int
     rate: float
+    batch: int = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +53,25 @@ class Priming:
     """The share of the adapters that is written. With all of them, it forgets what words mean."""
 
 
-_REVIEWS, _HARD = "en", "en/hard"
+_REVIEWS, _HARD, _ROUGH = "en", "en/hard", "en/rough"
+_NOT_ENGLISH = "[!e]?", "es"
 PRIMINGS = {
     "judge": Priming(
-        Judge, _ZERO_SHOT, 6, 16, (Lesson((_REVIEWS,), 1, 1e-3), Lesson((_HARD,), 1, 8e-4)), 0.7
+        Judge, _ZERO_SHOT, 12, 16, (Lesson((_REVIEWS, _HARD, _ROUGH), 1, 7e-4, 32),), 0.8
     ),
     "english": Priming(
         BiEncoder, _DEEP_ENCODER, 12, 16, (Lesson((_REVIEWS, _HARD), 2, 1.5e-3),), 0.6
     ),
     "multilingual": Priming(
-        BiEncoder, _MULTILINGUAL_ENCODER, 8, 32, (Lesson(("*",), 2, 1.5e-3),), 0.8
+        BiEncoder,
+        _MULTILINGUAL_ENCODER,
+        8,
+        32,
+        (Lesson((_REVIEWS, *2 * _NOT_ENGLISH), 2, 1.8e-3, 24),),
+        0.7,
     ),
     "preview": Priming(BiEncoder, _SENTENCE_ENCODER, 6, 32, (Lesson((_REVIEWS, _HARD), 3, 2e-3),)),
 }
-BATCH = 12
 
 
 def vary(aspect: Aspect, random: np.random.Generator) -> Aspect:
@@ -88,15 +94,16 @@ def prime(
     batches: list[tuple[int, Ints, Ints | None]] = []
     plain = None
     if isinstance(network, Judge):
-        plain = BiEncoder(_SENTENCE_ENCODER, 1, 1)
-        plain.to(device).transformer.in_bfloat16()
+        plain = BiEncoder.unprimed(_DEEP_ENCODER, device)
+        plain.transformer.in_bfloat16()
     for at, (domain, part) in enumerate(zip(domains, parts, strict=True)):
         for _ in range(lesson.epochs):
             rows: Ints = np.arange(len(part))
             asked = None
             if plain:
                 rows, asked = _pairs(part, _similarity(plain, part, domain.aspects), random)
-            for chosen in np.array_split(random.permutation(len(rows)), len(rows) // BATCH):
+            count = max(len(rows) // lesson.batch, 1)
+            for chosen in np.array_split(random.permutation(len(rows)), count):
                 batches.append((at, rows[chosen], None if asked is None else asked[chosen]))
 
     def loss_of(chosen: Ints) -> Tensor:
