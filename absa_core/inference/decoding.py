@@ -83,9 +83,7 @@ def decode(
     `shifts` calibrate the listed aspects.
     """
     pooled = outputs.Pooled.of(logits, corpus.sentences)
-    if settings.aspects_capped:
-        np.minimum(pooled.presence, pooled.presence[:, -1:], out=pooled.presence)
-    pooled.presence[:, :-1] = settings.aspect_scale * pooled.presence[:, :-1] + shifts
+    pooled.presence[:, :-1] = _calibrated(pooled.presence, settings, shifts)
     if not _QUESTION_MARKS.isdisjoint(corpus.words):
         pooled.presence[corpus.holding(_QUESTION_MARKS), :-1] += settings.question_shift
     scores = expit(pooled.presence)
@@ -130,6 +128,22 @@ def decode(
         )
     first = np.where(found.targets[:, 1], found.targets[:, 0], found.words[:, 0])
     return found.take(np.lexsort((found.aspects, first, found.sentences)))
+
+
+def _calibrated(presence: Floats, settings: DecodeSettings, shifts: Floats | float) -> Floats:
+    """The logits of the listed aspects.
+
+    A shift up says that opinions are seldom on something unlisted. That speaks for a sentence's
+    likeliest aspect alone, and does not make a bare mention an opinion.
+    """
+    scaled = settings.aspect_scale * presence
+    listed, anything = scaled[:, :-1], scaled[:, -1:]
+    if not settings.aspects_capped:
+        return listed + shifts
+    leading = listed == np.maximum.reduce(listed, 1, keepdims=True)
+    raised = np.minimum(listed + leading * np.maximum(shifts, 0), anything)
+    found: Floats = raised + np.minimum(shifts, 0)
+    return found
 
 
 def _only_a_tone(

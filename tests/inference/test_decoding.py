@@ -43,3 +43,15 @@ def test_an_aspect_is_no_surer_than_that_the_sentence_judges_anything(judges, sc
     logits = np.zeros((1, outputs.columns(1)), np.float32)
     logits[:, outputs.JUDGES], logits[:, -1] = logit(judges), logit(0.9)
     assert decode(logits, split(["Pasta"]), settings).scores.tolist() == pytest.approx(scores)
+
+
+@pytest.mark.parametrize(
+    ("judges", "shift", "expected"),
+    [(9, 1, [3, 1]), (9, -1, [1, 0]), (2.5, 1, [2.5, 1]), (-1, 1, []), (0.5, -0.5, [0, 0])],
+)
+def test_a_shift_up_lifts_only_the_likeliest_aspect_of_a_judging_sentence(judges, shift, expected):
+    settings = Settings.of("best", {"decode.aspect_scale": 1}).decode
+    logits = np.zeros((1, outputs.columns(2)), np.float32)
+    logits[:, outputs.JUDGES], logits[:, -2:] = judges, [2, 1]
+    found = decode(logits, split(["Pasta"]), settings, np.full(2, shift, np.float32))
+    assert logit(found.scores).tolist() == pytest.approx(expected, abs=1e-5)

@@ -38,7 +38,7 @@ def test_opinions(best, text, expected):
 
 
 def test_typed_ratings_are_told_apart(best):
-    rows = best.analyze(["Food: 5/5 Service: 1/5"], min_score=0.6).to_pylist()
+    rows = best.analyze(["Food: 5/5 Service: 1/5"]).to_pylist()
     said = [(it["aspect"], it["sentiment"], it["opinion"]) for it in rows]
     assert said == [("food", "positive", "5/5"), ("service", "negative", "1/5")]
 
