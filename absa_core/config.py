@@ -167,12 +167,14 @@ class CascadeSettings:
 @dataclass(frozen=True, config=_STRICT)
 class CnnSettings:
     dimensions: Size = 64
+    hidden: Size = 128
+    """Of the layer that makes the words' vectors. They are stored, so it costs scoring nothing."""
     maps: Size = 96
     words: Size = 24_000
     sentences: Size = 24_000
     drawn_share: Share = 0.4
     """Of those, the share that is drawn by chance. The rest are a first CNN's least sure."""
-    first_epochs: Size = 3
+    first_epochs: Size = 2
     primer_share: Weight = 0.2
     """So many again are the primer's, whose wishes, sarcasm and denials are rare in a corpus."""
     dropout: Rate = 0.1
@@ -333,7 +335,9 @@ class Settings:
         )
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
-    cnn_training: Schedule = field(default=Schedule(epochs=8, batch_size=1, rate=0.004))
+    cnn_training: Schedule = field(
+        default=Schedule(epochs=4, batch_size=1, rate=0.004, min_epoch_steps=300)
+    )
     calibration: CalibrationSettings = field(default_factory=CalibrationSettings)
     cascade: CascadeSettings = field(default_factory=CascadeSettings)
     decode: DecodeSettings = field(default_factory=DecodeSettings)

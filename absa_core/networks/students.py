@@ -45,18 +45,24 @@ class TransformerStudent(nn.Module):
 class WordCNN(nn.Module):
     """Two convolutions, the second dilated and told of the whole sentence by max pooling.
 
-    A word's vector is a learnt projection of the transformer's state for it, so what is learnt of
-    one word carries over to words like it.
+    A word's vector is a small network's reading of the transformer's state for it, so what is
+    learnt of one word carries over to words like it.
     """
 
     NEAR, FAR = (-2, -1, 0, 1, 2), (-3, 0, 3)
+    STATE_SCALE = 0.3
+    """Adam's steps on hundreds of standardised inputs would overshoot."""
     states: Tensor
 
     def __init__(self, states: Tensor, columns: int, settings: CnnSettings) -> None:
         super().__init__()
         width, maps = settings.dimensions, settings.maps
-        self.register_buffer("states", states)
-        self.project = nn.Linear(states.shape[1], width)
+        self.register_buffer("states", self.STATE_SCALE * states)
+        self.project = nn.Sequential(
+            nn.Linear(states.shape[1], settings.hidden),
+            nn.GELU(),
+            nn.Linear(settings.hidden, width),
+        )
         self.near = nn.Linear(len(self.NEAR) * width, maps)
         self.far = nn.Linear(len(self.FAR) * maps, maps)
         self.whole = nn.Linear(maps, maps)
