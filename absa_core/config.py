@@ -177,7 +177,7 @@ class CnnSettings:
     first_epochs: Size = 2
     primer_share: Weight = 0.2
     """So many again are the primer's, whose wishes, sarcasm and denials are rare in a corpus."""
-    dropout: Rate = 0.1
+    dropout: Rate = 0.0
     word_dropout: Rate = 0.03
     leanings: Weight = 2.0
     """How far the leanings of a sentence's words move the transformer's sentiment."""
@@ -216,9 +216,12 @@ class Schedule:
     epochs: Size = 1
     batch_size: Size = 128
     rate: Weight = 0.003
-    optimiser: Literal["adam", "rmsprop", "sgd"] = "adam"
+    optimiser: Literal["adam", "muon", "rmsprop", "sgd"] = "adam"
     min_epoch_steps: Size = 50
     max_epoch_examples: Size = 60_000
+    matrix_step: Weight = 1.0
+    matrix_decay: Weight = 0.0
+    """With `muon`, the inner matrices' step beside Adam's, and how fast they shrink."""
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -331,12 +334,26 @@ class Settings:
     student: StudentSettings = field(default_factory=StudentSettings)
     student_training: Schedule = field(
         default=Schedule(
-            epochs=2, batch_size=16, rate=0.0012, min_epoch_steps=15, max_epoch_examples=3_500
+            epochs=2,
+            batch_size=16,
+            rate=0.0012,
+            optimiser="muon",
+            min_epoch_steps=15,
+            max_epoch_examples=1_750,
+            matrix_step=1.5,
         )
     )
     cnn: CnnSettings = field(default_factory=CnnSettings)
     cnn_training: Schedule = field(
-        default=Schedule(epochs=4, batch_size=1, rate=0.004, min_epoch_steps=300)
+        default=Schedule(
+            epochs=4,
+            batch_size=2,
+            rate=0.004,
+            optimiser="muon",
+            min_epoch_steps=150,
+            matrix_step=3.0,
+            matrix_decay=0.6,
+        )
     )
     calibration: CalibrationSettings = field(default_factory=CalibrationSettings)
     cascade: CascadeSettings = field(default_factory=CascadeSettings)

@@ -51,7 +51,7 @@ class WordCNN(nn.Module):
 
     NEAR, FAR = (-2, -1, 0, 1, 2), (-3, 0, 3)
     STATE_SCALE = 0.3
-    """Adam's steps on hundreds of standardised inputs would overshoot."""
+    """Of the standardised states. It gave a lower held-out loss than 1."""
     states: Tensor
 
     def __init__(self, states: Tensor, columns: int, settings: CnnSettings) -> None:

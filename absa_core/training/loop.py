@@ -1,6 +1,6 @@
 """The training loop, and the state of torch around it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
@@ -13,6 +13,7 @@ from absa_core.common.progress import Progress, no_progress
 from absa_core.common.tensors import torch_threads
 from absa_core.config import Schedule
 from absa_core.text.vocabulary import UNKNOWN
+from absa_core.training.muon import Muon
 
 _OPTIMISERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
     "adam": partial(torch.optim.Adam, fused=True),
@@ -50,8 +51,8 @@ def epochs(
     size = min(schedule.batch_size, count)
     steps = max(-(-min(count, schedule.max_epoch_examples) // size), schedule.min_epoch_steps)
     total = steps * schedule.epochs
-    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = _OPTIMISERS[schedule.optimiser](trained, lr=schedule.rate, weight_decay=2 * l2)
+    trained = {name: it for name, it in network.named_parameters() if it.requires_grad}
+    optimiser = _optimiser(trained, schedule, l2)
     for epoch in range(schedule.epochs):
         network.train()
         passes = -(-steps * size // count)
@@ -60,16 +61,24 @@ def epochs(
         for step, batch in enumerate(order[: steps * size].reshape(steps, size), epoch * steps):
             share = (step + 1) / (total + 1)
             optimiser.param_groups[0]["lr"] = schedule.rate * min(20 * share, 1 - share)
-            optimiser.zero_grad()
+            network.zero_grad()
             loss = loss_of(batch)
             loss.backward()
             if clip:
-                nn.utils.clip_grad_norm_(trained, clip)
+                nn.utils.clip_grad_norm_(trained.values(), clip)
             optimiser.step()
             losses.append(loss.detach())
             progress(share)
         network.eval()
         yield float(torch.stack(losses).mean())
+
+
+def _optimiser(
+    trained: Mapping[str, nn.Parameter], schedule: Schedule, l2: float
+) -> torch.optim.Optimizer | Muon:
+    if schedule.optimiser == "muon":
+        return Muon(trained, schedule, l2)
+    return _OPTIMISERS[schedule.optimiser](trained.values(), lr=schedule.rate, weight_decay=2 * l2)
 
 
 def drop_words(rows: Ragged, share: float, random: np.random.Generator) -> Ragged:
