@@ -138,11 +138,14 @@ class CalibrationSettings:
     """The weight of the share of judging sentences that judge a listed aspect."""
     share: Weight = 0.1
     """The weight of the log of an aspect's share of the sentences."""
-    named: Weight = 5.0
+    named: Weight = 7.0
     usual_named: Share = 0.81
     """The weight of the share of named targets that are listed, less its usual value."""
     half_targets: Size = 50
-    max_named: Weight = 0.5
+    max_named: Weight = 0.7
+    vague: Weight = 1.0
+    usual_sureness: Share = 0.85
+    """The weight of how far the teachers are less sure than that of an aspect's sentences."""
     bias: float = -1.0
     max_shift: Weight = 0.4
     prior_opinions: Size = 5

@@ -2,7 +2,8 @@
 
 The teachers weigh a sentence's evidence alike in every domain. But the same evidence is less often
 right for a rare aspect, and in reviews that mostly judge things that are not listed. Where many of
-those things are named ("great tea"), it is also less clear where a listed aspect ends.
+those things are named ("great tea"), it is also less clear where a listed aspect ends. And an aspect
+of which the teachers are seldom sure is vague, and more often wrong.
 """
 
 from collections.abc import Sequence
@@ -48,6 +49,8 @@ def aspect_shifts(
     prior = settings.coverage * coverage + settings.share * np.log(shares) + settings.bias
     excess = (targets[0] - settings.usual_named * targets[1]) / (targets[1] + settings.half_targets)
     prior += np.clip(settings.named * excess, -settings.max_named, settings.max_named)
+    doubt = (listed * (settings.usual_sureness - listed)).sum(0).clip(min=0)
+    prior -= settings.vague * doubt / (listed.sum(0) + settings.prior_opinions)
     # Labels have already moved the teachers, and know better.
     fading = settings.half_labels / (settings.half_labels + told)
     shifts: Floats = fading * prior.clip(max=settings.max_shift)

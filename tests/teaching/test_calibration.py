@@ -39,10 +39,19 @@ def test_aspects_are_raised_up_to_a_bound_where_all_opinions_are_on_them():
 
 @pytest.mark.parametrize(
     ("targets", "change"),
-    [((810, 1000), 0), ((380, 450), 0.155), ((0, 5), -5 * 4.05 / 55), ((100, 1000), -0.5)],
+    [((810, 1000), 0), ((380, 450), 0.217), ((0, 5), -7 * 4.05 / 55), ((100, 1000), -0.7)],
 )
 def test_aspects_move_with_the_share_of_named_things_that_are_listed(targets, change):
     assert shifts(20, targets=targets) - shifts(20) == pytest.approx([change] * 3, abs=1e-6)
+
+
+def test_an_aspect_of_which_the_teachers_are_seldom_sure_is_lowered():
+    labels = table(0.95, 0.5)
+    lowered, plain = (
+        aspect_shifts(labels, labels, 0, ASPECTS, CalibrationSettings(vague=it, max_shift=9))
+        for it in (1, 0)
+    )
+    assert lowered - plain == pytest.approx([0, -0.35 * 7.5 / 12.5, 0], abs=1e-6)
 
 
 def test_only_likely_opinions_with_a_target_are_counted():
