@@ -165,6 +165,8 @@ class CascadeSettings:
     """These hold if `transformer_share` is not set."""
     transformer_only_below: Count = 15_000
     """A corpus of fewer sentences needs no haste, so the transformer reads them all."""
+    training_share: Share = 0.5
+    """Where a CNN has to be trained too, the transformer gets this share of its examples."""
 
 
 @dataclass(frozen=True, config=_STRICT)
@@ -342,7 +344,7 @@ class Settings:
             rate=0.0012,
             optimiser="muon",
             min_epoch_steps=15,
-            max_epoch_examples=1_750,
+            max_epoch_examples=3_500,
             matrix_step=1.5,
         )
     )

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate
@@ -102,9 +102,13 @@ def _from_judge(
     asking = drawn, chosen, judged, inputs.labels, seeds, s.language_model, answers
     extra = [*([ask_language_model(run, *asking)] if s.language_model.url else []), *own]
     labels = run(combine, chosen, judged, embedding, labelled, extra, seeds, s.combine, drawn)
-    student = run(fine_tune, labels, seeds, encoder, s.student, s.student_training, seed=seed)
+    with_cnn, schedule = _transformer_share(corpus, s) < 1, s.student_training
+    if with_cnn:
+        examples = round(s.cascade.training_share * schedule.max_epoch_examples)
+        schedule = replace(schedule, max_epoch_examples=max(examples, 1))
+    student = run(fine_tune, labels, seeds, encoder, s.student, schedule, seed=seed)
     stages = {"embed": embedding, "judge": judged, "combine": labels, "fine-tune": student}
-    if _transformer_share(corpus, s) < 1:
+    if with_cnn:
         stages["distil"] = run(distil, corpus, drawn, student, s.cnn, s.cnn_training, seed=seed)
     return stages
 

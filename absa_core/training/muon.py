@@ -1,4 +1,4 @@
-"""Muon, with which a student learns as much in half of Adam's steps.
+"""Muon, with which the CNN learns in two epochs what Adam teaches it in four.
 
 `torch.optim.Muon` multiplies in bfloat16, which takes 4 to 20 times as long on a processor that
 lacks it.

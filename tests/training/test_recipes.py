@@ -50,6 +50,14 @@ def test_the_cascade_hands_its_share_of_sentences_to_the_transformer():
     assert 0.25 < ours.reindex(its.index).eq(its).mean() < 0.75
 
 
+def test_the_transformer_trains_half_as_long_where_a_cnn_is_trained_too():
+    def loss(recipe, examples):
+        more = {"student_training.max_epoch_examples": examples}
+        return train(texts(60), more=more, recipe=recipe).manifest["metrics"]["fine-tune.loss"]
+
+    assert loss("fast", 96) == loss("best", 48)
+
+
 def test_the_topics_hint_in_classify_alone():
     plain, hinted = (train(texts(150), more={"combine.hints": it}) for it in (0, 1000))
     words = sorted({word for text in texts(150) for word in text.split()})
