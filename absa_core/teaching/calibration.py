@@ -2,8 +2,8 @@
 
 The teachers weigh a sentence's evidence alike in every domain. But the same evidence is less often
 right for a rare aspect, and in reviews that mostly judge things that are not listed. Where many of
-those things are named ("great tea"), it is also less clear where a listed aspect ends. And an aspect
-of which the teachers are seldom sure is vague, and more often wrong.
+those things are named ("great tea"), it is also less clear where a listed aspect ends. And an
+aspect of which the teachers are seldom sure is vague, and more often wrong.
 """
 
 from collections.abc import Sequence
