@@ -184,7 +184,6 @@ def topic_step(
 def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, float, int], Floats]:
     """Compile the pass for one row width: with it constant, the loops unroll into vector code."""
 
-    @_compiled
     def sweep(
         weights: Weights,
         text: Text,
@@ -268,4 +267,6 @@ def sweeper(width: int) -> Callable[[Weights, Text, Objective, Ints, float, floa
                 totals[1, TOPIC] += 1
         return totals
 
-    return sweep
+    # Numba names cached code by the function, and one process may load that of two widths.
+    sweep.__qualname__ += f"_{width}"
+    return _compiled(sweep)

@@ -1,5 +1,9 @@
 """The compiled steps against torch's autograd on the paper's equations."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -84,6 +88,34 @@ def test_a_pass_follows_equations_1_and_2():
     for after, before in zip(weights[:3], leaves, strict=True):
         # The kernel reads the sigmoid from a table, and steps after each word.
         np.testing.assert_allclose((before.detach().numpy() - after) / RATE, before.grad, atol=0.03)
+
+
+SWEEP = """
+import sys
+import numpy as np
+from absa_core.topics import kernel
+
+one = np.zeros(1, np.int32)
+text = kernel.Text(np.arange(3, dtype=np.int32), np.array([0, 3]), one, np.ones(4, "f"), one + 3)
+goal = kernel.Objective(1, 2, 0.7, 1.0, 10**6, 3, 2, True, np.zeros((0, 3), np.int32))
+for width in map(int, sys.argv[1:]):
+    weights = kernel.Weights(*(np.full((11, width), 0.2, "f") for _ in range(4)))
+    print(kernel.sweeper(width)(weights, text, goal, np.arange(1), 0.01, 0.01, 0)[0, 0])
+"""
+
+
+@pytest.mark.slow
+def test_passes_that_other_processes_compiled_for_two_widths_serve_one_process(tmp_path):
+    def losses(*widths):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        command = [sys.executable, "-c", SWEEP, *widths]
+        return subprocess.check_output(command, env=environment, text=True).split()
+
+    compiled = losses("16")
+    one_loaded_and_one_compiled = losses("16", "32")
+    both_loaded = losses("16", "32")
+    assert both_loaded == one_loaded_and_one_compiled
+    assert both_loaded[0] == compiled[0] != both_loaded[1]
 
 
 def embed(**options):
